@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable
+
+.PHONY: demo test lint bench
+
+demo: .venv/product
+	$(BIN)/paraph demo
+
+test: .venv/tools
+	$(BIN)/pytest
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/tools
+	$(BIN)/python -m benchmarks $(CORPUS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/product: pyproject.toml | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/tools: pyproject.toml | $(BIN)/pip
+	$(INSTALL) '.[dev,train]'
+	touch $@ .venv/product

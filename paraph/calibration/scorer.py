@@ -1,0 +1,57 @@
+"""Turns features into a log10 likelihood ratio: genuine against a skilled forgery."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from paraph.arrays import Floats
+from paraph.methods import method_named
+from paraph.methods.linear import Logistic
+from paraph.model_files import read_model
+
+
+@dataclass(frozen=True)
+class Scorer:
+    method: str
+    classifier: dict[str, Any]
+    calibration: dict[str, Any]
+
+    @classmethod
+    def fit(
+        cls, method: str, features: Floats, references: Floats, from_tablet: Floats, is_genuine: Floats, weights: Floats
+    ) -> "Scorer":
+        classifier = method_named(method).classifier
+        fitted = classifier.fit(features, is_genuine, weights)
+        terms = _terms(classifier.decide(fitted, features), references, from_tablet)
+        return cls(method, fitted, Logistic().fit(terms, is_genuine, weights))
+
+    def score(self, features: Floats, references: Floats | int, from_tablet: Floats | bool) -> Floats:
+        verdicts = method_named(self.method).classifier.decide(self.classifier, features)
+        return Logistic().decide(self.calibration, _terms(verdicts, references, from_tablet)) / np.log(10)
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"classifier": self.classifier, "calibration": self.calibration}).encode() + b"\n"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.to_bytes()).hexdigest()[:8]
+
+
+def file_name(method: str) -> str:
+    return f"{method}.scorer.json"
+
+
+@cache
+def shipped_scorer(method: str) -> Scorer:
+    return Scorer(method, **json.loads(read_model(file_name(method))))
+
+
+def _terms(verdicts: Floats, references: Floats | int, from_tablet: Floats | bool) -> Floats:
+    """The same verdict says less with few references, or with ones that were never on paper."""
+    scarcity, is_alone = 1 / np.asarray(references), np.equal(references, 1)
+    conditions = np.column_stack(np.broadcast_arrays(verdicts, scarcity, is_alone, from_tablet))[:, 1:]
+    return np.column_stack([verdicts, conditions, conditions * verdicts[:, None]])

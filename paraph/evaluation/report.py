@@ -1,0 +1,51 @@
+"""A self-contained HTML page on an evaluation."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from jinja2 import Environment, PackageLoader
+from PIL import Image
+
+from paraph.errors import UnreadableError
+from paraph.evaluation.outcomes import Outcome
+from paraph.evaluation.plots import det_chart, score_chart
+from paraph.evaluation.trials import Kind, Trial
+from paraph.specimens import read_specimens
+
+MISTAKES = 4  # of each kind
+THUMBNAIL_PX = (300, 130)
+
+
+def html_report(corpus: Path, outcomes: Sequence[Outcome], protocol: str) -> str:
+    pages = Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return pages.get_template("report.html").render(
+        corpus=corpus.resolve().name,
+        outcomes=outcomes,
+        protocol=protocol,
+        charts=lambda outcome: (det_chart(outcome), score_chart(outcome)),
+        worst=_worst,
+        thumbnail=_thumbnail,
+    )
+
+
+def _worst(outcome: Outcome, of_genuine: bool) -> list[tuple[Trial, float]]:
+    """The lowest genuine or the highest forged scores, one for each writer."""
+    rows = np.flatnonzero(((outcome.table.kinds == Kind.GENUINE) == of_genuine) & outcome.table.is_scored)
+    worst: dict[int, tuple[Trial, float]] = {}
+    for row in sorted(rows, key=lambda row: outcome.scores[row], reverse=not of_genuine):
+        worst.setdefault(outcome.table.writers[row], (outcome.table.trials[row], outcome.scores[row]))
+    return list(worst.values())[:MISTAKES]
+
+
+def _thumbnail(file: Path) -> str | None:
+    try:
+        specimen = next(filter(None, read_specimens(file)))
+    except (UnreadableError, StopIteration):
+        return None
+    picture, png = Image.fromarray(~specimen.ink.mask), io.BytesIO()
+    picture.thumbnail(THUMBNAIL_PX)
+    picture.quantize(8).save(png, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"

@@ -1,0 +1,36 @@
+"""How large an input may be. Every limit lies well above real use, and an environment variable moves it."""
+
+import os
+from dataclasses import dataclass
+
+from paraph.errors import ConfigurationError, LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    unit: str
+    default: int
+    variable: str
+
+    @property
+    def most(self) -> int:
+        setting = os.environ.get(self.variable, str(self.default))
+        if not setting.isdecimal():
+            raise ConfigurationError(f"{self.variable} must be a whole number, not {setting!r}.")
+        return int(setting)
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise LimitError(
+                f"The input has {amount:,} {self.unit}; the limit is {self.most:,}. "
+                f"Make it smaller, or raise {self.variable}."
+            )
+
+
+BYTES = Limit("bytes", 256 * 2**20, "PARAPH_MAX_BYTES")
+PIXELS = Limit("pixels on a page", 80_000_000, "PARAPH_MAX_PIXELS")
+PEN_BYTES = Limit("bytes of pen data", 16 * 2**20, "PARAPH_MAX_PEN_BYTES")
+PEN_POINTS = Limit("pen points in one sample", 100_000, "PARAPH_MAX_PEN_POINTS")
+PEN_STROKES = Limit("strokes in one sample", 2_000, "PARAPH_MAX_PEN_STROKES")
+SAMPLES = Limit("samples in one enrolment", 100, "PARAPH_MAX_SAMPLES")
+XML_DEPTH = Limit("levels of XML nesting", 100, "PARAPH_MAX_XML_DEPTH")

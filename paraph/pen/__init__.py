@@ -1,0 +1,24 @@
+"""Reading what a tablet recorded."""
+
+from paraph import limits
+from paraph.errors import UnreadableError
+from paraph.pen import columns, inkml, session
+from paraph.pen.trace import Trace
+
+__all__ = ["Trace", "read_traces"]
+
+FORMATS = (session, inkml, columns)
+
+
+def read_traces(content: bytes) -> list[Trace]:
+    """Every sample in a pen file, whose format follows from its content."""
+    limits.PEN_BYTES.check(len(content))
+    text = content.decode("utf-8-sig", errors="replace")
+    for pen_format in FORMATS:
+        if pen_format.recognises(text):
+            traces: list[Trace] = pen_format.read(text)
+            return traces
+    raise UnreadableError(
+        "The file is neither an image nor a pen file in a known format "
+        "(a paraph session, InkML, or a SigComp or SVC table, each in UTF-8)."
+    )

@@ -1,0 +1,163 @@
+"""W3C InkML: declared channels, units and resolutions, contexts, and difference coding."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, ParseError
+
+import numpy as np
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from paraph import limits
+from paraph.arrays import Floats
+from paraph.errors import UnreadableError
+from paraph.pen.trace import Trace
+from paraph.units import MM_PER_UNIT
+
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+# A mark or a sign may be all that separates two values.
+VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[-+]?#[\dA-Fa-f]+|[TF?*]|\S)""")
+SYMBOLS = {"T": 1.0, "F": 0.0}
+
+
+@dataclass(frozen=True)
+class Channel:
+    name: str
+    sign: int = 1
+    mm_per_unit: float | None = None
+
+
+DEFAULT_CHANNELS = (Channel("X"), Channel("Y"))
+
+
+def recognises(text: str) -> bool:
+    return text.lstrip().startswith("<")
+
+
+def read(text: str) -> list[Trace]:
+    root = _parse(text)
+    if root.tag != "ink":
+        raise UnreadableError("The file is XML, but not InkML: its root is not <ink>.")
+    contexts = _Contexts(root)
+    try:
+        traces = list(contexts.traces(root, contexts.default))
+        limits.PEN_STROKES.check(len(traces))
+        limits.PEN_POINTS.check(sum(points.count(",") + 1 for points, _ in traces))
+        in_mm = all(channel.mm_per_unit for _, channels in traces for channel in _axes(channels))
+        return [Trace.of((_stroke(*trace, in_mm) for trace in traces), 1.0 if in_mm else None)]
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise UnreadableError(f"The InkML file is damaged: {error}.") from error
+
+
+def _parse(text: str) -> Element:
+    """The tree without namespaces, which writers prefix, omit or misspell."""
+    depth = 0
+    try:
+        for event, element in iterparse(io.StringIO(text.lstrip()), events=("start", "end")):
+            depth += 1 if event == "start" else -1
+            limits.XML_DEPTH.check(depth)
+            element.tag = element.tag.rpartition("}")[2]
+    except DefusedXmlException as error:
+        raise UnreadableError("The XML declares entities, which are not allowed.") from error
+    except ParseError as error:
+        raise UnreadableError(f"The XML is cut short or damaged: {error}.") from error
+    return element
+
+
+class _Contexts:
+    """Works out which channels each trace has."""
+
+    def __init__(self, root: Element) -> None:
+        self._by_id = {element.get(XML_ID) or element.get("id"): element for element in root.iter()}
+        self._resolved: dict[Element, tuple[Channel, ...] | None] = {}
+        # Many writers define one format and never refer to it.
+        self.default = self._channels(root.find("definitions")) or DEFAULT_CHANNELS
+
+    def traces(self, parent: Element, current: tuple[Channel, ...]) -> Iterator[tuple[str, tuple[Channel, ...]]]:
+        for element in parent:
+            if element.tag in ("context", "traceFormat"):
+                current = self._channels(element) or current
+            elif element.tag == "traceGroup":
+                yield from self.traces(element, self._referred(element, "contextRef") or current)
+            elif element.tag == "trace" and element.get("type") != "penUp":
+                yield element.text or "", self._referred(element, "contextRef") or current
+
+    def _referred(self, element: Element, attribute: str) -> tuple[Channel, ...] | None:
+        return self._channels(self._by_id.get(element.get(attribute, "").lstrip("#")))
+
+    def _channels(self, holder: Element | None) -> tuple[Channel, ...] | None:
+        if holder is None:
+            return None
+        if holder not in self._resolved:
+            self._resolved[holder] = None  # ends a circle of references
+            self._resolved[holder] = (
+                _declared(holder)
+                or self._referred(holder, "traceFormatRef")
+                or self._referred(holder, "inkSourceRef")
+                or self._referred(holder, "contextRef")
+            )
+        return self._resolved[holder]
+
+
+def _declared(holder: Element) -> tuple[Channel, ...]:
+    trace_format = next(holder.iter("traceFormat"), Element("traceFormat"))
+    resolutions = {p.get("channel"): p for p in holder.iter("channelProperty") if p.get("name") == "resolution"}
+    return tuple(
+        Channel(
+            channel.get("name", ""),
+            -1 if channel.get("orientation") == "-ve" else 1,
+            _mm_per_unit(channel, resolutions.get(channel.get("name"))),
+        )
+        for channel in trace_format.iter("channel")
+    )
+
+
+def _mm_per_unit(channel: Element, resolution: Element | None) -> float | None:
+    if resolution is not None and re.fullmatch(r"\d*\.?\d+", value := resolution.get("value", "")) and float(value):
+        length = MM_PER_UNIT.get(resolution.get("units", channel.get("units", "")).removeprefix("1/"))
+        if length:
+            return length / float(value)
+    return MM_PER_UNIT.get(channel.get("units", ""))
+
+
+def _axes(channels: tuple[Channel, ...]) -> list[Channel]:
+    by_name = {channel.name: channel for channel in channels}
+    if not {"X", "Y"} <= by_name.keys():
+        raise UnreadableError("The InkML trace format lacks the channel X or Y.")
+    return [by_name["X"], by_name["Y"]]
+
+
+def _stroke(points: str, channels: tuple[Channel, ...], in_mm: bool) -> Floats:
+    axes = _axes(channels)
+    wanted = axes + [channel for channel in channels if channel.name == "F"][:1]
+    rows = [VALUE.findall(point) for point in points.split(",") if point.strip()]
+    if any(len(row) <= max(map(channels.index, axes)) for row in rows):
+        raise UnreadableError("An InkML point has too few values for X and Y.")
+    columns = [_decode(rows, channels.index(channel)) for channel in wanted]
+    for column, axis in zip(columns, axes, strict=False):
+        column *= axis.sign * ((axis.mm_per_unit or 1) if in_mm else 1)
+    return np.column_stack(columns)
+
+
+def _decode(rows: list[list[tuple[str, str]]], index: int) -> Floats:
+    """One channel's values. After ' they are steps, after " changes of the step, and after ! plain again."""
+    values = np.empty(len(rows))
+    mode, value, step, number = "!", 0.0, 0.0, 0.0
+    for place, row in enumerate(rows):
+        mark, token = row[index] if index < len(row) else ("", "?")
+        mode = mark or mode
+        if token not in "?*":
+            number = _number(token)
+        if token != "?":
+            step = {"!": number - value if place else 0.0, "'": number, '"': step + number}[mode]
+            value = number if mode == "!" else value + step
+        values[place] = value
+    return values
+
+
+def _number(token: str) -> float:
+    if "#" in token:
+        return float(int(token.replace("#", ""), 16))
+    return SYMBOLS[token] if token in SYMBOLS else float(token)

@@ -1,0 +1,71 @@
+"""paraph's own JSON: all the samples of one visit to a tablet. docs/formats.md describes it."""
+
+import json
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, PositiveFloat, ValidationError
+
+from paraph import limits
+from paraph.arrays import Floats
+from paraph.errors import UnreadableError
+from paraph.pen.trace import Trace
+from paraph.units import MM_PER_UNIT
+
+
+class Point(BaseModel):
+    x: float
+    y: float
+    t: float | None = None
+    pressure: float | None = None
+
+
+class Sample(BaseModel):
+    strokes: list[list[Point]]
+
+
+class Session(BaseModel):
+    format: Literal["paraph-session"]
+    version: Literal[1]
+    unit: Literal["mm", "cm", "in", "pt", "px", "unknown"]
+    points_per_unit: PositiveFloat = 1
+    y_axis: Literal["down", "up"] = "down"
+    samples: list[Sample]
+
+
+def recognises(text: str) -> bool:
+    return text.lstrip().startswith(("{", "["))
+
+
+def read(text: str) -> list[Trace]:
+    try:
+        session = Session.model_validate_json(text)
+    except ValidationError as error:
+        fault = error.errors(include_input=False)[0]
+        place = ".".join(map(str, fault["loc"])) or "the file"
+        raise UnreadableError(f"The JSON is not a paraph session: {place}: {fault['msg']}.") from None
+    limits.SAMPLES.check(len(session.samples))
+    length = MM_PER_UNIT.get(session.unit)
+    sign = 1 if session.y_axis == "down" else -1
+    return [
+        Trace.of((_stroke(points, sign) for points in sample.strokes), length and length / session.points_per_unit)
+        for sample in session.samples
+    ]
+
+
+def write(traces: Sequence[Trace]) -> bytes:
+    in_mm = all(trace.mm_per_unit for trace in traces)
+    samples = []
+    for trace in traces:
+        scale = trace.mm_per_unit if in_mm and trace.mm_per_unit else 1
+        strokes = [(stroke * (scale, scale, 1)).round(4).tolist() for stroke in trace.strokes]
+        samples.append({"strokes": [[{"x": x, "y": y, "pressure": p} for x, y, p in rows] for rows in strokes]})
+    unit = "mm" if in_mm else "unknown"
+    return json.dumps({"format": "paraph-session", "version": 1, "unit": unit, "samples": samples}).encode()
+
+
+def _stroke(points: list[Point], sign: int) -> Floats:
+    if any(point.pressure is None for point in points):
+        return np.array([(point.x, sign * point.y) for point in points])
+    return np.array([(point.x, sign * point.y, point.pressure) for point in points])

@@ -1,0 +1,40 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from paraph import limits
+from paraph.arrays import Floats
+from paraph.errors import UnreadableError
+
+LARGEST_VALUE = 1e15
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One signing act, split at pen lifts.
+
+    Each stroke is an array of (x, y, pressure), with y growing downward. Pressure is on any scale, and constant
+    where the pad gave none.
+    """
+
+    strokes: tuple[Floats, ...]
+    mm_per_unit: float | None = None
+
+    @classmethod
+    def of(cls, strokes: Iterable[Floats], mm_per_unit: float | None = None) -> "Trace":
+        """Checks what a parser found. Strokes may lack the pressure column."""
+        drawn = [stroke for stroke in strokes if len(stroke)]
+        limits.PEN_STROKES.check(len(drawn))
+        limits.PEN_POINTS.check(sum(map(len, drawn)))
+        if not all((np.abs(stroke) < LARGEST_VALUE).all() for stroke in drawn):
+            raise UnreadableError("The pen data holds a value that is not a finite number.")
+        if any(stroke.shape[1] == 2 for stroke in drawn):
+            drawn = [np.column_stack([stroke[:, :2], np.ones(len(stroke))]) for stroke in drawn]
+        return cls(tuple(drawn), mm_per_unit)
+
+
+def split_at_lifts(points: Floats, is_down: Floats) -> list[Floats]:
+    """The runs of rows with the pen on the surface."""
+    edges = np.flatnonzero(np.diff(is_down, prepend=False, append=False))
+    return [points[start:end] for start, end in edges.reshape(-1, 2)]

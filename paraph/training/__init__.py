@@ -1,0 +1,1 @@
+"""Remakes the shipped networks from a corpus. Needs the `train` extra."""

@@ -1,0 +1,86 @@
+"""Trains one network. Each step's batch follows from the seed and the step, so a resumed run ends the same."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from paraph.errors import ConfigurationError
+from paraph.methods.elastic.frames import frame_axes, make_sheet
+from paraph.methods.elastic.views import VIEWS
+from paraph.training.groups import Groups
+from paraph.training.muon import Muon
+from paraph.training.recipes import RECIPES
+
+GROUPS_PER_STEP = 4
+LEARNING_RATE = 0.025
+WEIGHT_DECAY = 0.02
+WARM_UP_STEPS = 20
+LARGEST_GRADIENT = 2.0
+CHECKPOINT_STEPS = 100
+
+
+class Trainer:
+    def __init__(self, name: str, groups: Groups, folder: Path, seed: int, steps: int | None = None) -> None:
+        self._recipe, self._view, self._groups, self._seed = RECIPES[name], VIEWS[name], groups, seed
+        self._checkpoint, self._model = folder / f"{name}.checkpoint", folder / f"{name}.onnx"
+        self.steps, self.step = steps or self._recipe.steps, 0
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        torch.manual_seed(seed)
+        torch.set_flush_denormal(True)
+        self._network = self._recipe.network().to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        weights = list(self._network.parameters())
+        self._optimisers = (
+            Muon([weight for weight in weights if weight.ndim > 1], LEARNING_RATE, WEIGHT_DECAY),
+            torch.optim.AdamW([weight for weight in weights if weight.ndim == 1], LEARNING_RATE / 5, weight_decay=0),
+        )
+        if self._checkpoint.exists():
+            self._resume()
+
+    def run(self) -> Iterator[float]:
+        """Yields each step's loss, and writes the ONNX model at the end."""
+        while self.step < self.steps:
+            loss = self._learn_from(self._batch())
+            self.step += 1
+            if self.step % CHECKPOINT_STEPS == 0 or self.step == self.steps:
+                self.save()
+            yield loss
+        self.export()
+
+    def save(self) -> None:
+        states = [part.state_dict() for part in (self._network, *self._optimisers)]
+        draft = self._checkpoint.with_suffix(".draft")
+        torch.save({"plan": (self._seed, self.steps), "step": self.step, "states": states}, draft)
+        draft.replace(self._checkpoint)
+
+    def export(self) -> None:
+        with warnings.catch_warnings(action="ignore"):  # that this exporter is old; the new one needs more packages
+            torch.onnx.export(self._network, (self._batch()[:1],), self._model, input_names=["input"], dynamo=False)
+
+    def _resume(self) -> None:
+        saved = torch.load(self._checkpoint, self._device, weights_only=True)
+        if saved["plan"] != (self._seed, self.steps):
+            raise ConfigurationError(f"{self._checkpoint} is from a run with another seed or length. Remove it first.")
+        self.step = saved["step"]
+        for part, state in zip((self._network, *self._optimisers), saved["states"], strict=True):
+            part.load_state_dict(state)
+
+    def _batch(self) -> Tensor:
+        rng = np.random.default_rng([self._seed, self.step])
+        sheets = [make_sheet(mask) for _ in range(GROUPS_PER_STEP) for mask in self._groups.draw(rng)]
+        views = np.stack([self._view.picture(sheet, frame_axes(sheet)) for sheet in sheets])
+        return torch.from_numpy(views).to(self._device, memory_format=torch.channels_last)
+
+    def _learn_from(self, batch: Tensor) -> float:
+        loss = self._recipe.loss(self._network(batch))
+        self._network.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), LARGEST_GRADIENT)
+        pace = min((self.step + 1) / WARM_UP_STEPS, 1 - self.step / self.steps)
+        for optimiser in self._optimisers:
+            optimiser.param_groups[0]["lr"] = pace * optimiser.defaults["lr"]
+            optimiser.step()
+        return loss.item()

@@ -1,0 +1,1 @@
+"""What every process of the line shares: settings, records and the stores."""

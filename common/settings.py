@@ -1,0 +1,60 @@
+"""The line's settings, each from the environment variable PARAPH_<NAME>. No secret has a default."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, HttpUrl, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from paraph.errors import ConfigurationError
+from paraph.methods import DEFAULT_METHOD, check_method
+
+PREFIX = "PARAPH_"
+Token = Annotated[SecretStr, Field(min_length=16)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    redis_url: SecretStr
+    s3_endpoint: HttpUrl
+    s3_access_key: str
+    s3_secret_key: SecretStr
+    s3_region: str = "us-east-1"
+    ca_file: Path | None = None
+    heartbeat_file: Path | None = None
+
+    scanner_access_key: str | None = None
+    scanner_secret_key: SecretStr | None = None
+    api_token: Token | None = None
+    event_token: Token | None = None
+    flower_password: Token | None = None
+
+    method: Annotated[str, AfterValidator(check_method)] = DEFAULT_METHOD
+    quiet_seconds: PositiveFloat = 5
+    lease_seconds: PositiveFloat = 10
+    step_limit_seconds: PositiveFloat = 120
+    max_tries: PositiveInt = 4
+    max_backlog: PositiveInt = 200_000
+    sweep_seconds: PositiveFloat = 5
+    sweep_objects_per_second: PositiveInt = 1_000
+    results_in_redis_seconds: PositiveFloat = 24 * 3600
+
+    def secret(self, name: str) -> str:
+        """A secret that only some roles need."""
+        value: SecretStr | None = getattr(self, name)
+        if value is None:
+            raise ConfigurationError(f"{PREFIX}{name.upper()} is not set. Give it 16 random characters or more.")
+        return value.get_secret_value()
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = [
+            f"{PREFIX}{str(fault['loc'][0]).upper()}: {'not set' if fault['type'] == 'missing' else fault['msg']}"
+            for fault in error.errors()
+        ]
+        hint = "For a line that `paraph up --dir DIR` runs, load its settings with: set -a; . DIR/env"
+        raise ConfigurationError("\n  ".join(["The line's settings are incomplete.", *faults]) + f"\n{hint}") from None

@@ -1,0 +1,10 @@
+FROM python:3.12-slim AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/paraph && /opt/paraph/bin/pip install --no-cache-dir .
+
+FROM python:3.12-slim
+COPY --from=build /opt/paraph /opt/paraph
+ENV PATH=/opt/paraph/bin:$PATH
+USER 10001:10001
+ENTRYPOINT ["paraph"]

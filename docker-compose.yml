@@ -1,0 +1,99 @@
+# deploy/make-env && docker compose up --build --scale verify=4
+name: paraph
+
+x-settings: &settings
+  PARAPH_REDIS_URL: redis://:${PARAPH_REDIS_PASSWORD:?run deploy/make-env}@redis:6379/0
+  PARAPH_S3_ENDPOINT: http://minio:9000
+  PARAPH_S3_ACCESS_KEY: operator
+  PARAPH_S3_SECRET_KEY: ${PARAPH_S3_SECRET_KEY:?run deploy/make-env}
+  PARAPH_METHOD: ${PARAPH_METHOD:-elastic}
+
+x-role: &role
+  build: {context: ., dockerfile: deploy/Dockerfile}
+  environment: *settings
+  restart: unless-stopped
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  stop_grace_period: 30s
+  depends_on:
+    redis: {condition: service_started}
+    setup: {condition: service_completed_successfully}
+
+services:
+  redis:
+    image: ${PARAPH_REDIS_IMAGE:-redis:8}
+    command:
+      - redis-server
+      - --port
+      - "6379"
+      - --requirepass
+      - ${PARAPH_REDIS_PASSWORD:?run deploy/make-env}
+      - --appendonly
+      - "yes"
+      - --maxmemory-policy
+      - noeviction
+    restart: unless-stopped
+    volumes: [redis:/data]
+
+  minio:
+    # MinIO's own images were withdrawn; this is the maintained fork.
+    image: ${PARAPH_MINIO_IMAGE:-pgsty/silo:RELEASE.2026-11-12T00-00-00Z}
+    command: [server, --quiet, "--address=:9000", /data/objects]
+    environment:
+      MINIO_ROOT_USER: operator
+      MINIO_ROOT_PASSWORD: ${PARAPH_S3_SECRET_KEY:?run deploy/make-env}
+      MINIO_UPDATE: "off"
+      MINIO_BROWSER: "off"
+      MINIO_API_SYNC_EVENTS: "on"
+      MINIO_NOTIFY_WEBHOOK_ENABLE_PARAPH: "on"
+      MINIO_NOTIFY_WEBHOOK_ENDPOINT_PARAPH: http://gateway:8000/events
+      MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_PARAPH: ${PARAPH_EVENT_TOKEN:?run deploy/make-env}
+      MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_PARAPH: /data/events
+    restart: unless-stopped
+    ports: ["127.0.0.1:9000:9000"]
+    volumes: [minio:/data]
+
+  setup:
+    <<: *role
+    command: [setup]
+    environment:
+      <<: *settings
+      PARAPH_SCANNER_ACCESS_KEY: scanner
+      PARAPH_SCANNER_SECRET_KEY: ${PARAPH_SCANNER_SECRET_KEY:?run deploy/make-env}
+    restart: "no"
+    depends_on: [minio]
+
+  gateway:
+    <<: *role
+    command: [gateway, --host=0.0.0.0, --port=8000]
+    environment:
+      <<: *settings
+      PARAPH_API_TOKEN: ${PARAPH_API_TOKEN:?run deploy/make-env}
+      PARAPH_EVENT_TOKEN: ${PARAPH_EVENT_TOKEN:?run deploy/make-env}
+    ports: ["127.0.0.1:8000:8000"]
+
+  sweeper:
+    <<: *role
+    command: [sweeper]
+
+  verify:
+    <<: *role
+    command: [worker, --queue=verify]
+
+  enroll:
+    <<: *role
+    command: [worker, --queue=enroll]
+
+  flower:
+    <<: *role
+    command: [flower, --host=0.0.0.0, --port=5555]
+    environment:
+      <<: *settings
+      PARAPH_FLOWER_PASSWORD: ${PARAPH_FLOWER_PASSWORD:?run deploy/make-env}
+    ports: ["127.0.0.1:5555:5555"]
+
+volumes:
+  redis:
+  minio:

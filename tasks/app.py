@@ -1,0 +1,51 @@
+"""The Celery application."""
+
+import ssl
+
+from celery import Celery
+from kombu.serialization import register
+
+from common.settings import Settings
+from paraph.packing import pack, unpack
+
+SERIALIZER = "paraph"
+register(SERIALIZER, pack, unpack, content_type="application/x-paraph-msgpack", content_encoding="binary")
+
+# With Redis a lower number goes first, and each priority is a list of its own.
+PRIORITIES = (0, 3, 6, 9)
+SEPARATOR = ":"
+
+app = Celery("paraph", set_as_current=False)
+app.conf.update(
+    task_serializer=SERIALIZER,
+    accept_content=[SERIALIZER, "json"],  # events and remote control speak JSON
+    # Results go to the result store, and the backlog's leases bring lost work back. So Celery keeps neither.
+    task_ignore_result=True,
+    task_acks_late=False,
+    worker_prefetch_multiplier=1,
+    worker_disable_prefetch=True,
+    worker_send_task_events=True,
+    worker_proc_alive_timeout=120,
+    worker_redirect_stdouts=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={
+        "priority_steps": list(PRIORITIES),
+        "sep": SEPARATOR,
+        "socket_timeout": 10,
+        "socket_connect_timeout": 3,
+        "socket_keepalive": True,
+    },
+)
+
+
+def connect(settings: Settings) -> Celery:
+    url = settings.redis_url.get_secret_value()
+    app.conf.update(broker_url=url, task_time_limit=settings.step_limit_seconds)
+    if url.startswith("rediss:"):
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_ca_certs": settings.ca_file}
+    return app
+
+
+def redis_list(queue: str, priority: int) -> str:
+    return f"{queue}{SEPARATOR}{priority}" if priority else queue

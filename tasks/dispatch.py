@@ -1,0 +1,51 @@
+"""Feeds Celery's queues from the backlogs, a few jobs at a time, and brings back the jobs that got lost."""
+
+from typing import Any
+
+from celery import chain
+
+from common.backlog import Backlog, Lease
+from common.ids import document_of
+from common.line import ENROLL, VERIFY, Line
+from common.logs import log
+from tasks.app import PRIORITIES, app, redis_list
+from tasks.parcel import Parcel
+
+CHAINS = {
+    VERIFY: ("paraph.preprocess", "paraph.overlay", "paraph.extract", "paraph.classify"),
+    ENROLL: ("paraph.enroll",),
+}
+READY = 8  # jobs kept waiting in each queue: enough that no worker idles, few enough that an urgent one overtakes
+
+
+def dispatch(backlog: Backlog) -> None:
+    for lease, job in backlog.take(READY, redis_list(backlog.name, PRIORITIES[-1])):
+        # Later steps go first, so documents finish one by one and not all at the end of a burst.
+        steps = [
+            app.signature(name, queue=backlog.name, priority=priority, task_id=_task_id(lease, name))
+            for name, priority in zip(CHAINS[backlog.name], reversed(PRIORITIES), strict=False)
+        ]
+        chain(*steps, app=app).apply_async((Parcel(lease, job),))
+
+
+def recover(line: Line, backlog: Backlog) -> None:
+    """Puts back each job that no worker is touching and no queue holds."""
+    silent = backlog.silent(line.settings.lease_seconds)
+    if not silent:
+        return
+    pipe = line.redis.pipeline()
+    for priority in PRIORITIES:
+        pipe.lrange(redis_list(backlog.name, priority), 0, -1)
+    queues: Any = pipe.execute()
+    queued = "".join(message for queue in queues for message in queue)
+    for lease in silent:
+        if _task_id(lease, "") in queued:
+            backlog.touch(lease)
+        else:
+            log.warning("lease ran out", document=document_of(lease.job), queue=backlog.name)
+            backlog.fail(lease, "Its worker crashed, hung or was cut off.", delay=0)
+
+
+def _task_id(lease: Lease, name: str) -> str:
+    """Flower's search for a document's id finds all the steps of all its tries."""
+    return f"{document_of(lease.job)}.{lease.token}.{name.removeprefix('paraph.')}"

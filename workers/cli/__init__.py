@@ -1,0 +1,37 @@
+"""The command `paraph`. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import os
+import sys
+import traceback
+
+import typer
+
+from paraph.errors import ParaphError
+from workers.cli import client, folder, measuring, roles, training
+from workers.cli.output import printable
+
+ERROR, CRASH = 2, 3  # 1 means "not accepted"
+
+app = typer.Typer(
+    help="Checks handwritten signatures: enrol once on a tablet or from paper, then verify scans.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (folder, roles, client, measuring, training):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    # Work is spread over processes, and more threads in each would only compete.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(variable, "1")
+    try:
+        app(prog_name="paraph")
+    except (ParaphError, OSError) as error:
+        print("\n".join(map(printable, f"Error: {error}".split("\n"))), file=sys.stderr)
+        sys.exit(ERROR)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(CRASH)

@@ -1,0 +1,146 @@
+"""Commands that talk to a running line."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from paraph.errors import ParaphError, UnknownSignerError
+from paraph.results import Decision
+from workers.cli.folder import AsJson, Signer, print_enrollment
+from workers.cli.output import print_table, printable, score_text, with_progress
+
+if TYPE_CHECKING:
+    from common.line import Line
+    from common.records import ScanResult
+
+commands = Typer()
+
+FOLLOW_SECONDS = 0.25
+
+
+@commands.command()
+def submit(
+    signer: Signer,
+    files: Annotated[list[Path], Argument(exists=True, dir_okay=False)],
+    enroll: Annotated[bool, Option("--enroll", help="These are specimens to enrol from, not scans to check.")] = False,
+    urgent: Annotated[bool, Option("--urgent", help="Overtake the backlog.")] = False,
+) -> None:
+    """Put files in the line's bucket, and print their keys."""
+    from common.buckets import ENROLLMENTS, SCANS
+    from common.keys import encode_signer
+
+    bucket = ENROLLMENTS if enroll else SCANS
+    with _line() as line:
+        for file in with_progress(files, len(files), "Uploading"):
+            key = f"{encode_signer(signer)}/{file.name}"
+            line.buckets.put(bucket, key, file.read_bytes(), {"urgent": "true"} if urgent else None)
+            print(f"{bucket}/{printable(key)}")
+
+
+@commands.command()
+def results(
+    signer: Annotated[str | None, Option(help="Only this signer's.")] = None,
+    decision: Annotated[Decision | None, Option(help="Only those with this decision.")] = None,
+    document: Annotated[str | None, Option("--id", help="Only this document, by its id in the logs or Flower.")] = None,
+    as_json: AsJson = False,
+    follow: Annotated[bool, Option("--follow", help="Go on printing results as they come.")] = False,
+) -> None:
+    """Print the line's results, in the order in which they finished."""
+    from common.records import Selection
+
+    with _line() as line, suppress(KeyboardInterrupt):
+        found = line.results.find(document.partition(".")[0]) if document else _listed(line, follow)
+        chosen = filter(Selection(signer, decision).holds, found)
+        if not (as_json or follow):
+            print_results(chosen)
+        for result in chosen:
+            text = "  ".join(map(printable, _row(result)))
+            print(json.dumps(result.model_dump(mode="json")) if as_json else text, flush=follow)
+
+
+@commands.command()
+def enrollment(signer: Signer, as_json: AsJson = False) -> None:
+    """Show what became of each of a signer's specimens on the line."""
+    with _line() as line:
+        last, is_learning = line.enrollments.last(signer), line.is_learning(signer)
+    if as_json:
+        print(json.dumps({**last.model_dump(mode="json", exclude={"digests"}), "learning": is_learning}))
+    elif last.digests:
+        print_enrollment(last.samples, [*last.warnings, *filter(None, [last.problem])])
+    elif not is_learning:
+        raise UnknownSignerError(f"The line has no specimens of {signer!r}. Add some with `paraph submit --enroll`.")
+    if is_learning and not as_json:
+        print("New specimens are waiting to be learned.")
+
+
+@commands.command()
+def retry() -> None:
+    """Run every failed scan again."""
+    with _line() as line:
+        failed = [line.results.recent.get(scan) for scan in line.results.recent.open_ids(Decision.FAILED)]
+        print(f"Scans sent again: {sum(line.admit(result.upload, again=True) for result in failed if result)}")
+
+
+@commands.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the roles, the backlog and what is wrong. Exits with 1 if anything is."""
+    from common.status import status_of
+
+    with _line() as line:
+        found = status_of(line)
+    if as_json:
+        print(json.dumps(asdict(found)))
+    else:
+        queues = [(name, b.unfinished, f"{b.oldest_seconds:.0f} s") for name, b in found.backlogs.items()]
+        tables: dict[tuple[str, ...], Sequence[Sequence[object]]] = {
+            ("role", "running"): list(found.roles.items()),
+            ("queue", "unfinished", "oldest"): queues,
+            ("decision", "results"): list(found.decisions.items()),
+        }
+        for headings, rows in tables.items() if found.roles else ():
+            print_table(headings, rows)
+            print()
+        print("\n".join(found.problems) or "All is well.")
+    raise Exit(1 if found.problems else 0)
+
+
+def print_results(found: Iterable["ScanResult"]) -> None:
+    print_table(("key", "signer", "decision", "score", "reason"), map(_row, found))
+
+
+def _row(result: "ScanResult") -> tuple[str, ...]:
+    return result.key, result.signer or "", result.decision, score_text(result.score), result.reason
+
+
+def _listed(line: "Line", follow: bool) -> Iterator["ScanResult"]:
+    from common.ledger import Position
+    from common.line import OUTAGES
+    from common.refill import refill
+
+    position = Position()
+    while True:
+        with suppress(*(OUTAGES if follow else ())):
+            refill(line)
+            for position, result in line.results.after(position):  # noqa: B007, B020  (the next round starts there)
+                yield result
+        if not follow:
+            return
+        time.sleep(FOLLOW_SECONDS)
+
+
+@contextmanager
+def _line() -> Iterator["Line"]:
+    from redis.exceptions import RedisError
+
+    from common.line import the_line
+
+    try:
+        yield the_line()
+    except RedisError as error:
+        raise ParaphError(f"Redis does not answer ({error}). Is the line running?") from error

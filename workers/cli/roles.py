@@ -1,0 +1,103 @@
+"""Commands that run the line: all of it on one machine, or one role for a container."""
+
+import tempfile
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+commands = Typer()
+
+Host = Annotated[str, Option(help="The address to listen on.")]
+LOOPBACK = "127.0.0.1"
+
+
+class Queue(StrEnum):
+    VERIFY = "verify"
+    ENROLL = "enroll"
+
+
+@commands.command()
+def demo() -> None:
+    """Start the real line, enrol synthetic signers, verify some scans, and stop."""
+    from workers.cli.client import print_results
+    from workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_scans
+    from workers.stack.supervisor import local_line
+
+    print("Starting Redis, MinIO, the gateway, the sweeper, Celery workers and Flower...", flush=True)
+    with tempfile.TemporaryDirectory(prefix="paraph-demo-") as folder, local_line(Path(folder), workers=1) as local:
+        print(f"Enrolling {len(SIGNERS)} synthetic signers, each from a tablet session of {SAMPLES} samples...")
+        enroll_signers(local.line)
+        print("Putting their scans in the bucket...\n", flush=True)
+        print_results(verify_scans(local.line))
+    print("\nThe line has stopped. To keep one running: paraph up --dir line")
+
+
+@commands.command()
+def up(
+    folder: Annotated[Path, Option("--dir", file_okay=False, help="Where the line keeps its data.")],
+    workers: Annotated[int | None, Option(min=1, help="Processes that verify. [default: one a core]")] = None,
+) -> None:
+    """Run the whole line on this machine, until Ctrl-C."""
+    from shlex import quote
+
+    from joblib import cpu_count
+
+    from workers.stack.supervisor import local_line
+
+    with suppress(KeyboardInterrupt), local_line(folder, workers or cpu_count()) as local:
+        print("The line is ready.")
+        for label, server in (("S3", "minio"), ("API", "gateway"), ("Flower", "flower")):
+            print(f"  {label:7} http://{local.layout.address(server)}")
+        print(f"Its credentials are in {folder / 'env'}. To use it from another shell:")
+        print(f"  set -a; . {quote(str(folder.absolute() / 'env'))}; paraph status", flush=True)
+        local.supervise(lambda message: print(message, flush=True))
+
+
+@commands.command()
+def setup(
+    minio: Annotated[bool, Option(help="Also subscribe to events and add the scanner's account.")] = True,
+) -> None:
+    """Create the buckets in an object store that you run yourself. It waits a little for the store to start."""
+    from common.line import the_line
+    from common.setup import set_up_patiently
+
+    set_up_patiently(the_line(), is_minio=minio)
+    print("The buckets are ready.")
+
+
+@commands.command()
+def worker(
+    queue: Annotated[list[Queue] | None, Option(help="The queue to serve. [default: both]")] = None,
+    processes: Annotated[int, Option(min=1)] = 1,
+) -> None:
+    """Run a Celery worker."""
+    from workers.worker import run_worker
+
+    run_worker(queue or list(Queue), processes)
+
+
+@commands.command()
+def gateway(host: Host = LOOPBACK, port: int = 8000) -> None:
+    """Receive bucket events and serve the HTTP API."""
+    from workers.gateway import run_gateway
+
+    run_gateway(host, port)
+
+
+@commands.command()
+def sweeper() -> None:
+    """Find lost work, and move old results out of Redis."""
+    from workers.sweeper import run_sweeper
+
+    run_sweeper()
+
+
+@commands.command()
+def flower(host: Host = LOOPBACK, port: int = 5555) -> None:
+    """Serve Flower, read-only and behind a password."""
+    from workers.flower import run_flower
+
+    run_flower(host, port)

@@ -1,0 +1,21 @@
+"""The role `flower`: Celery's monitor, read-only and behind a password."""
+
+import os
+
+from flower.urls import handlers
+
+from common.logs import log_as_json
+from common.settings import load_settings
+from tasks.app import connect
+
+USER = "operator"
+
+
+def run_flower(host: str, port: int) -> None:
+    settings = load_settings()
+    log_as_json("flower")
+    # Through the environment, since anyone on the machine can read a command line.
+    os.environ["FLOWER_BASIC_AUTH"] = f"{USER}:{settings.secret('flower_password')}"
+    handlers[:] = [route for route in handlers if not (isinstance(route, tuple) and route[0] == "/metrics")]  # no login
+    options = [f"--address={host}", f"--port={port}", "--read_only", "--max_tasks=20000", "--logging=none"]
+    connect(settings).start(["--quiet", "flower", *options])

@@ -1,0 +1,18 @@
+"""For probes and load balancers. These say nothing about any document, so they need no token."""
+
+from fastapi import APIRouter
+
+from common.line import the_line
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/healthz")
+async def is_alive() -> str:
+    return "ok"
+
+
+@router.get("/readyz")
+def is_ready() -> str:
+    the_line().redis.ping()
+    return "ok"

@@ -1,0 +1,69 @@
+"""A local line's ports and secrets. They stay the same across restarts, so that scanners need no new settings."""
+
+import os
+import secrets
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from workers.flower import USER
+
+HOST = "127.0.0.1"
+SERVERS = ("redis", "minio", "gateway", "flower")
+Secret = Annotated[str, Field(default_factory=lambda: secrets.token_hex(20))]
+
+
+class Layout(BaseModel):
+    ports: dict[str, int] = {}
+    redis_password: Secret
+    s3_secret_key: Secret
+    scanner_secret_key: Secret
+    api_token: Secret
+    event_token: Secret
+    flower_password: Secret
+
+    @classmethod
+    def of(cls, folder: Path) -> "Layout":
+        file = folder / "secrets.json"
+        layout = cls.model_validate_json(file.read_bytes() if file.exists() else "{}")
+        with ExitStack() as held:  # all at once, or the system could hand out one port twice
+            for server in SERVERS:
+                layout.ports[server] = held.enter_context(_listener(layout.ports.get(server, 0))).getsockname()[1]
+        write_private(file, layout.model_dump_json())
+        return layout
+
+    def address(self, server: str) -> str:
+        return f"{HOST}:{self.ports[server]}"
+
+    def environment(self) -> dict[str, str]:
+        return {
+            "PARAPH_S3_ENDPOINT": f"http://{self.address('minio')}",
+            "PARAPH_S3_ACCESS_KEY": "operator",
+            "PARAPH_S3_SECRET_KEY": self.s3_secret_key,
+            "PARAPH_SCANNER_ACCESS_KEY": "scanner",
+            "PARAPH_SCANNER_SECRET_KEY": self.scanner_secret_key,
+            "PARAPH_REDIS_URL": f"redis://:{self.redis_password}@{self.address('redis')}/0",
+            "PARAPH_API_URL": f"http://{self.address('gateway')}",
+            "PARAPH_API_TOKEN": self.api_token,
+            "PARAPH_EVENT_TOKEN": self.event_token,
+            "PARAPH_FLOWER_URL": f"http://{USER}:{self.flower_password}@{self.address('flower')}",
+            "PARAPH_FLOWER_PASSWORD": self.flower_password,
+        }
+
+
+def write_private(file: Path, text: str) -> None:
+    """Mode 600 from the first byte, and whole or not at all."""
+    draft = file.with_name(f".{file.name}")
+    with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+        stream.write(text)
+    draft.replace(file)
+
+
+def _listener(wanted_port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, wanted_port))
+    except OSError:
+        return socket.create_server((HOST, 0))

@@ -1,0 +1,120 @@
+"""Starts the line's processes in order, restarts those that die, and stops them in order."""
+
+import os
+import signal
+import socket
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from common.line import OUTAGES, Line
+from common.refill import refill
+from common.settings import load_settings
+from common.setup import set_up
+from common.status import WITHOUT
+from paraph.errors import ConfigurationError
+from workers.stack.layout import HOST, Layout, write_private
+from workers.stack.process import Process
+from workers.stack.roles import roles, stores
+
+START_SECONDS = 180
+POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class LocalLine:
+    line: Line
+    layout: Layout
+    processes: Sequence[Process]
+
+    def supervise(self, report: Callable[[str], None]) -> None:
+        """Runs until it is interrupted."""
+        while True:
+            for process in self.processes:
+                if process.revive():
+                    report(f"{process.name} had stopped, and was started again. Its log: {process.log}")
+            time.sleep(POLL_SECONDS)
+
+
+@contextmanager
+def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
+    """Ready on entry. SIGTERM raises KeyboardInterrupt, as Ctrl-C does."""
+    folder = folder.resolve()
+    for part in (folder, folder / "logs", folder / "pids", folder / "minio", folder / "events"):
+        part.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _on_stop_signals(signal.default_int_handler)
+    with ExitStack() as stack:
+        stack.enter_context(_sole_user_of(folder))
+        (folder / "env").unlink(missing_ok=True)
+        layout = Layout.of(folder)
+        os.environ.update(layout.environment())
+        line = Line(load_settings())
+
+        servers = stack.enter_context(_running(stores(folder, layout)))
+        _wait_for(lambda: _is_set_up(line), servers)
+        ours = stack.enter_context(_running(roles(folder, layout, workers)))
+        _wait_for(lambda: _is_ready(line, layout), [*servers, *ours])
+
+        write_private(folder / "env", "".join(f"{name}={value}\n" for name, value in layout.environment().items()))
+        stack.callback((folder / "env").unlink, missing_ok=True)
+        yield LocalLine(line, layout, [*servers, *ours])
+
+
+def _is_set_up(line: Line) -> bool:
+    set_up(line, is_minio=True)
+    refill(line)
+    line.heartbeats.forget()  # those of the last run
+    return True
+
+
+def _is_ready(line: Line, layout: Layout) -> bool:
+    for port in layout.ports.values():
+        socket.create_connection((HOST, port), timeout=1).close()
+    return WITHOUT.keys() <= line.heartbeats.alive().keys()
+
+
+def _wait_for(condition: Callable[[], bool], processes: Sequence[Process]) -> None:
+    deadline, cause = time.monotonic() + START_SECONDS, "A role gave no sign of life."
+    while time.monotonic() < deadline:
+        for process in processes:
+            if process.has_died:
+                ending = process.log.read_text(errors="replace")[-1500:]
+                raise ConfigurationError(f"{process.name} did not start. The end of {process.log}:\n{ending}")
+        try:
+            if condition():
+                return
+        except (*OUTAGES, OSError) as error:
+            cause = str(error)
+        time.sleep(POLL_SECONDS)
+    raise ConfigurationError(f"The line was not ready after {START_SECONDS} s. {cause} See {processes[0].log.parent}.")
+
+
+@contextmanager
+def _running(processes: list[Process]) -> Iterator[list[Process]]:
+    try:
+        for process in processes:
+            process.start()
+        yield processes
+    finally:
+        _on_stop_signals(signal.SIG_IGN)  # a second Ctrl-C must not leave the stores running
+        for process in processes:
+            process.ask_to_stop()
+        for process in processes:
+            process.wait_or_kill()
+
+
+@contextmanager
+def _sole_user_of(folder: Path) -> Iterator[None]:
+    with suppress(Timeout), FileLock(folder / "lock", blocking=False):
+        yield
+        return
+    raise ConfigurationError(f"Another `paraph up` is using {folder}. Stop it, or choose another folder.")
+
+
+def _on_stop_signals(handler: Callable[..., object] | signal.Handlers) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)

@@ -24,17 +24,10 @@ class ResultStore:
 
     def record(self, result: ScanResult) -> ScanResult:
         """Returns the result that stands, which is an earlier one if that was final."""
-        ours, final_key = result.model_dump_json().encode(), f"{FINAL}{result.id}.json"
-        if result.is_final:
-            standing = self._buckets.put_once(RESULTS, final_key, ours)
-        elif not (standing := self._buckets.get(RESULTS, final_key) or b""):
-            self._buckets.put(RESULTS, f"{OPEN}{result.id}.json", standing := ours)
-        if standing != ours:
-            result = ScanResult.model_validate_json(standing)
-            if self._is_listed(result):
-                return result
-        self.publish(result)
-        return result
+        standing = self._store_final(result) if result.is_final else self._store_open(result)
+        if standing is result or not (standing.is_final and self._is_listed(standing)):
+            self.publish(standing)
+        return standing
 
     def publish(self, result: ScanResult) -> None:
         if self.recent.publish(result) and result.is_final:
@@ -77,6 +70,18 @@ class ResultStore:
             self.recent.drop(final)
         self._redis.mset({ARCHIVED: last, ARCHIVING: ""})
         return True
+
+    def _store_final(self, result: ScanResult) -> ScanResult:
+        ours = result.model_dump_json().encode()
+        stored = self._buckets.put_once(RESULTS, f"{FINAL}{result.id}.json", ours)
+        return result if stored == ours else ScanResult.model_validate_json(stored)
+
+    def _store_open(self, result: ScanResult) -> ScanResult:
+        earlier = self.read(f"{FINAL}{result.id}.json") or self.read(f"{OPEN}{result.id}.json")
+        if earlier and (earlier.is_final or (earlier.version, earlier.reason) == (result.version, result.reason)):
+            return earlier
+        self._buckets.put(RESULTS, f"{OPEN}{result.id}.json", result.model_dump_json().encode())
+        return result
 
     def _is_listed(self, result: ScanResult) -> bool:
         if (recent := self.recent.get(result.id)) is not None:

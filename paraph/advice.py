@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from paraph.ink.ink import Ink, outline_length
+from paraph.ink.ink import Ink
+from paraph.methods.elastic.frames import make_sheet
 from paraph.specimens import Specimen
 
 ENOUGH_REFERENCES = 3
-LEAST_INTRICACY = 20.0
+FEWEST_BENDS = 50
+BEND_TOLERANCE_PX = 3
 LEAST_FIT = 0.0
 
 FEW = (
@@ -24,14 +26,15 @@ DISPUTED = "The samples do not look like one person's, so no scan will be accept
 def warnings_about(references: Sequence[Specimen], fits: Sequence[float], is_disputed: bool) -> list[str]:
     applies = {
         FEW: len(references) < ENOUGH_REFERENCES,
-        SIMPLE: np.median([intricacy(reference.ink) for reference in references]) < LEAST_INTRICACY,
+        SIMPLE: np.median([bends(reference.ink) for reference in references]) < FEWEST_BENDS,
         VARIABLE: not is_disputed and bool(fits) and np.median(fits) < LEAST_FIT,
         DISPUTED: is_disputed,
     }
     return [warning for warning, does in applies.items() if does]
 
 
-def intricacy(ink: Ink) -> float:
-    """The outline's length in radii of gyration: 7 for a straight line, 13 for a circle."""
-    moments = cv2.moments(ink.mask, binaryImage=True)
-    return float(outline_length(ink.mask) / np.sqrt((moments["mu20"] + moments["mu02"]) / moments["m00"]))
+def bends(ink: Ink) -> int:
+    """The corners that a polygon needs to follow the outline: 6 for a tick, over 100 for a written name."""
+    mask = cv2.threshold(make_sheet(ink.mask), 100, 255, cv2.THRESH_BINARY)[1]
+    outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return sum(len(cv2.approxPolyDP(outline, BEND_TOLERANCE_PX, closed=True)) for outline in outlines)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from paraph.arrays import Floats, Pixels
+from paraph.arrays import Floats, Indices, Pixels
 from paraph.ink.ink import Ink
 from paraph.results import Box
 from paraph.scans import Page
@@ -14,6 +14,7 @@ FAINTEST_INK = 24  # grey levels below the paper
 FAINT_STROKE = 0.7  # of Otsu's threshold, which alone cuts a ballpoint's light strokes
 SPECK_SHARE = 0.004  # of the whole outline
 MARGIN_PX = 4
+RULED_TOLERANCE_PX = 3
 SHORTEST_SIDE_PX = 24
 LEAST_OUTLINE = 2.3  # in diagonals of the ink's box: a dot has 2.2, a straight line 2
 
@@ -32,6 +33,8 @@ def lift_ink(page: Page) -> Ink | None:
     left, top = boxes[is_stroke, :2].min(axis=0)
     right, bottom = (boxes[is_stroke, :2] + boxes[is_stroke, 2:]).max(axis=0)
     if not _looks_written(lengths[is_stroke], boxes[is_stroke, 2:], right - left, bottom - top):
+        return None
+    if all(_is_ruled(outline) for outline, counts in zip(outlines, is_stroke, strict=True) if counts):
         return None
     left, top = max(left - MARGIN_PX, 0), max(top - MARGIN_PX, 0)
     crop = np.s_[top : bottom + MARGIN_PX, left : right + MARGIN_PX]
@@ -55,3 +58,8 @@ def _looks_written(lengths: Floats, sizes: Floats, width: int, height: int) -> b
     has_a_stroke = sizes.max() >= max(SHORTEST_SIDE_PX / 2, max(width, height) / 25)
     winds = lengths.sum() >= LEAST_OUTLINE * np.hypot(width, height)
     return bool(has_a_stroke and winds and max(width, height) >= SHORTEST_SIDE_PX)
+
+
+def _is_ruled(outline: Indices) -> bool:
+    """True for the edge of a printed line or frame."""
+    return len(cv2.approxPolyDP(outline, RULED_TOLERANCE_PX, closed=True)) <= 4

@@ -1,0 +1,39 @@
+from itertools import islice
+
+import pytest
+
+from paraph.corpus import read_corpus
+from paraph.folder_store import FolderStore
+from paraph.training.groups import Groups, read_hand
+from paraph.training.recipes import RECIPES
+from paraph.training.trainer import Trainer
+from tests.commands import json_lines, run
+from tests.signatures import genuine
+
+
+def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpus, template, tmp_path):
+    models = tmp_path / "models"
+    for stage in (["networks", "--steps=3"], ["scorers", "--method=elastic", "--draws=1"]):
+        finished = run("train", *stage, corpus, "--out", models)
+        assert finished.returncode == 0, finished.stderr
+    FolderStore(tmp_path).put("a", template)
+    for signer in (1, 2):
+        (tmp_path / f"{signer}.png").write_bytes(genuine(signer))
+    verify = ("verify", "a", "1.png", "2.png", "--store=.", "--json")
+    shipped, _ = json_lines(run(*verify, cwd=tmp_path))
+    own, stranger = json_lines(run(*verify, cwd=tmp_path, environment={"PARAPH_MODELS": str(models)}))
+    assert own["model"] != shipped["model"]
+    assert own["score"] > stranger["score"]
+
+
+@pytest.mark.parametrize("network", RECIPES)
+def test_a_resumed_run_ends_as_an_unbroken_one(corpus, tmp_path_factory, network):
+    groups = Groups(map(read_hand, read_corpus(corpus)))
+    unbroken = list(Trainer(network, groups, tmp_path_factory.mktemp("a"), seed=7, steps=4).run())
+
+    folder = tmp_path_factory.mktemp("b")
+    interrupted = Trainer(network, groups, folder, seed=7, steps=4)
+    losses = list(islice(interrupted.run(), 2))
+    interrupted.save()
+    losses += Trainer(network, groups, folder, seed=7, steps=4).run()
+    assert losses == pytest.approx(unbroken, abs=1e-4)

@@ -1,0 +1,29 @@
+"""Runs the real command."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+PARAPH = [sys.executable, "-m", "workers"]
+
+
+def run(*arguments, environment=None, cwd=None):
+    command = [*PARAPH, *map(str, arguments)]
+    return subprocess.run(
+        command, env=os.environ | (environment or {}), cwd=cwd, capture_output=True, text=True, timeout=300
+    )
+
+
+def json_lines(finished):
+    return [json.loads(line) for line in finished.stdout.splitlines()]
+
+
+def eventually(condition, seconds=90):
+    """The condition's first true value. The limit only ends a test that would hang."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.1)
+    return value

@@ -1,0 +1,127 @@
+import json
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paraph.errors import LimitError, UnreadableError
+from paraph.pen import read_traces, session
+from paraph.specimens import read_specimens
+from paraph.synthetic import Signer
+
+SIGCOMP_2011 = "900 900 0\n100 200 5\n300 400 6\n9999 9999 0\n500 600 7\n"
+SIGCOMP_2009 = "ABC-1 4\n100 200 5 1 1\n300 400 6 1 1\n0 0 -1 0 0\n500 600 7 1 1\n"
+SVC = "3\n100 200 0 0\n300 400 10 1\n500 600 20 0\n"
+SVC_WITH_PRESSURE = "3\n100 200 0 0 1 1 5\n300 400 10 1 1 1 6\n500 600 20 2 1 1 7\n"
+
+
+def points(text):
+    [trace] = read_traces(text.encode())
+    return [stroke[:, :2].tolist() for stroke in trace.strokes], trace.mm_per_unit
+
+
+def inkml(body):
+    return f'<ink xmlns="http://www.w3.org/2003/InkML">{body}</ink>'
+
+
+def session_text(**changes):
+    strokes = [[{"x": 1, "y": 2}, {"x": 3, "y": 4, "t": 8}]]
+    fields = {"format": "paraph-session", "version": 1, "unit": "mm", "samples": [{"strokes": strokes}]}
+    return json.dumps(fields | changes)
+
+
+@pytest.mark.parametrize(
+    ("text", "unit"), [(SIGCOMP_2011, 0.01), (SIGCOMP_2009, 0.01), (SVC, None), (SVC_WITH_PRESSURE, None)]
+)
+@pytest.mark.parametrize(
+    "resave",
+    [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: "\n" + text.replace(" ", "\t") + "\n\n"],
+    ids=["plain", "windows", "tabs"],
+)
+def test_tables_are_split_at_pen_lifts_with_y_turned_downward(text, unit, resave):
+    assert points(resave(text)) == ([[[100, -200], [300, -400]], [[500, -600]]], unit)
+
+
+def test_inkml_without_a_format_has_x_and_y():
+    assert points(inkml("<trace>1 2, 3.5 -4</trace><trace>5 6</trace>")) == ([[[1, 2], [3.5, -4]], [[5, 6]]], None)
+
+
+def test_inkml_differences_add_up_even_without_separators():
+    assert points(inkml("<trace>10 20,'1'-2,\"1\"0,0-1,!5!5,6 7</trace>"))[0] == [
+        [[10, 20], [11, 18], [13, 16], [15, 13], [5, 5], [6, 7]]
+    ]
+
+
+def test_inkml_channels_come_in_their_declared_order_direction_and_resolution():
+    definitions = """<definitions><context xml:id="pad"><inkSource><traceFormat>
+        <channel name="T"/><channel name="Y" units="cm" orientation="-ve"/><channel name="X" units="cm"/>
+        </traceFormat><channelProperties>
+        <channelProperty channel="X" name="resolution" value="100" units="1/cm"/>
+        <channelProperty channel="Y" name="resolution" value="10" units="1/cm"/>
+        </channelProperties></inkSource></context></definitions>"""
+    traces = '<traceGroup contextRef="#pad"><trace>0 2 30</trace><trace type="penUp">1 9 9</trace></traceGroup>'
+    assert points(inkml(definitions + traces)) == ([[[3, -2]]], 1)
+
+
+def test_a_session_gives_its_unit_and_its_direction():
+    assert points(session_text(unit="in", points_per_unit=254, y_axis="up")) == (
+        [[[1, -2], [3, -4]]],
+        pytest.approx(0.1),
+    )
+    assert points(session_text(unit="px"))[1] is None
+
+
+def test_a_written_session_reads_back():
+    written = [Signer(1).sign(0), Signer(1).sign(1)]
+    for before, after in zip(written, read_traces(session.write(written)), strict=True):
+        assert np.concatenate(after.strokes) == pytest.approx(np.concatenate(before.strokes), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Dear Sir", "neither an image nor a pen file"),
+        (SVC.replace("3\n", "30\n", 1), "cut short"),
+        (SIGCOMP_2011 + "1 2", "Line 6"),
+        (SIGCOMP_2011 + "1 2 x", "Line 6"),
+        (SIGCOMP_2011 + "1 nan 3", "finite"),
+        (inkml("<trace>1 2")[:-3], "cut short"),
+        (inkml("<trace>1 2, 3</trace>"), "too few values"),
+        (inkml("<trace>1 two</trace>"), "damaged"),
+        ("<svg/>", "not InkML"),
+        ('<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "entities"),
+        (session_text(unit="furlong"), "unit"),
+        (session_text(version=2), "version"),
+        (session_text()[:-9], "JSON"),
+    ],
+)
+def test_a_bad_pen_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read_traces(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "variable"),
+    [
+        ("1 2 3\n" * 100_002, "PARAPH_MAX_PEN_POINTS"),
+        (inkml("<trace>1 2</trace>" * 2001), "PARAPH_MAX_PEN_STROKES"),
+        (inkml("<traceGroup>" * 200), "PARAPH_MAX_XML_DEPTH"),
+        (session_text(samples=[{"strokes": []}] * 101), "PARAPH_MAX_SAMPLES"),
+    ],
+    ids=["points", "strokes", "depth", "samples"],
+)
+def test_a_limit_names_the_way_to_raise_it(text, variable):
+    with pytest.raises(LimitError, match=variable):
+        read_traces(text.encode())
+
+
+@given(
+    st.sampled_from([SIGCOMP_2011, SIGCOMP_2009, SVC, session_text(), inkml("<trace>1 2,'3'4,5 9</trace>")]), st.data()
+)
+def test_a_damaged_file_gives_ink_or_a_typed_error(text, data):
+    start = data.draw(st.integers(0, len(text)))
+    damaged = text[:start] + data.draw(st.text("0123456789e-. \n,'\"<{#?*", max_size=8)) + text[start + 2 :]
+    with suppress(UnreadableError):
+        assert all(specimen is None or specimen.ink.mask.any() for specimen in read_specimens(damaged.encode()))

@@ -1,0 +1,124 @@
+import io
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+import paraph
+from paraph.scans import read_scan
+from tests.signatures import blank, genuine, opened, saved
+
+SCAN = opened(genuine(1))
+GREY = np.asarray(SCAN)
+
+
+def turned_with_a_tag():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(SCAN.rotate(90, expand=True), "JPEG", quality=95, exif=exif)
+
+
+def on_nothing(shade):
+    return saved(Image.merge("LA", [Image.new("L", SCAN.size, shade), ImageOps.autocontrast(ImageOps.invert(SCAN), 1)]))
+
+
+SAME_PICTURE = {
+    "picture": lambda: SCAN,
+    "array": lambda: GREY,
+    "floats": lambda: GREY / 255,
+    "colour array": lambda: np.dstack([GREY] * 3),
+    "stream": lambda: io.BytesIO(genuine(1)),
+    "no dpi": lambda: saved(Image.fromarray(GREY)),
+    "absurd dpi": lambda: saved(SCAN, dpi=(1, 1)),
+    "jpeg": lambda: saved(SCAN, "JPEG", quality=85),
+    "cmyk": lambda: saved(SCAN.convert("CMYK"), "JPEG", quality=95),
+    "exif": turned_with_a_tag,
+    "webp": lambda: saved(SCAN, "WEBP", quality=90),
+    "palette": lambda: saved(SCAN.convert("P")),
+    "16 bits": lambda: saved(Image.fromarray(GREY.astype(np.uint16) * 16), "TIFF"),
+    "group 4": lambda: saved(SCAN.point(lambda grey: 255 * (grey > 180)).convert("1"), "TIFF", compression="group4"),
+    "fax pixels": lambda: saved(SCAN.resize((SCAN.width, SCAN.height // 2)), "TIFF", dpi=(300, 150)),
+    "negative": lambda: saved(ImageOps.invert(SCAN)),
+    "transparent": lambda: on_nothing(0),
+    "white on transparent": lambda: on_nothing(255),
+    "shadow": lambda: (GREY * np.linspace(0.55, 1, GREY.shape[1])).astype(np.uint8),
+    "wide margins": lambda: np.pad(GREY, 400, constant_values=int(np.median(GREY))),
+    "200 dpi": lambda: cv2.resize(GREY, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA),
+    "600 dpi": lambda: cv2.resize(GREY, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC),
+}
+
+
+@pytest.mark.parametrize("form", SAME_PICTURE)
+def test_a_scan_is_accepted_however_it_was_saved(template, form):
+    result = paraph.verify(template, SAME_PICTURE[form]())
+    assert result.decision == "accept"
+    assert result.score == pytest.approx(paraph.verify(template, genuine(1)).score, abs=1)
+
+
+def test_the_content_and_not_the_name_says_what_a_file_is(template, tmp_path):
+    (tmp_path / "scan.inkml").write_bytes(genuine(1))
+    assert paraph.verify(template, tmp_path / "scan.inkml") == paraph.verify(template, genuine(1))
+
+
+def test_the_box_is_where_the_ink_is(template):
+    rows, columns = np.nonzero(GREY < 180)
+    box = paraph.verify(template, genuine(1)).box
+    edges = (box.x, box.y, box.x + box.width, box.y + box.height)
+    assert edges == pytest.approx((columns.min(), rows.min(), columns.max(), rows.max()), abs=6)
+
+
+def marked(draw):
+    paper = np.full((200, 600), 255, np.uint8)
+    draw(paper)
+    return paper
+
+
+@pytest.mark.parametrize(
+    "scan",
+    [
+        blank(),
+        np.zeros((200, 600), np.uint8),
+        np.zeros((1, 1), np.uint8),
+        marked(lambda paper: cv2.circle(paper, (300, 100), 4, 0, -1)),
+        marked(lambda paper: cv2.circle(paper, (300, 100), 30, 0, -1)),
+        marked(lambda paper: cv2.line(paper, (20, 150), (580, 153), 0, 3)),
+        marked(lambda paper: cv2.rectangle(paper, (20, 20), (580, 180), 0, 3)),
+        np.where(np.random.default_rng(0).random((200, 600)) < 0.002, 0, 255).astype(np.uint8),
+    ],
+    ids=["paper", "black", "one pixel", "dot", "blot", "line", "empty frame", "dust"],
+)
+def test_a_scan_without_a_signature_is_unsigned(template, scan):
+    result = paraph.verify(template, scan)
+    assert (result.decision, result.score) == ("unsigned", None)
+
+
+@pytest.mark.parametrize(
+    ("scan", "cause"),
+    [
+        (b"", "empty"),
+        (b"Dear Sir", "not an image"),
+        (genuine(1)[:20], "cut short"),
+        (genuine(1)[:5000], "cut short"),
+        (saved(SCAN, "JPEG")[:3000], "cut short"),
+        (saved(SCAN, "TIFF")[:50_000], "cut short"),
+        (saved(SCAN, "TIFF", save_all=True, append_images=[SCAN]), "several pages"),
+        (np.zeros(5), "not a picture"),
+        ("no-such-file.png", "cannot be opened"),
+    ],
+    ids=range(9),
+)
+def test_an_unreadable_scan_raises_with_its_cause(template, scan, cause):
+    with pytest.raises(paraph.UnreadableError, match=cause):
+        paraph.verify(template, scan)
+
+
+def test_too_many_pixels_are_refused_from_the_header_alone():
+    with pytest.raises(paraph.LimitError, match="PARAPH_MAX_PIXELS"):
+        read_scan(saved(Image.new("1", (9000, 9000)))[:100])
+
+
+def test_too_many_bytes_are_refused(template, monkeypatch):
+    monkeypatch.setenv("PARAPH_MAX_BYTES", "1000")
+    with pytest.raises(paraph.LimitError, match="the limit is 1,000"):
+        paraph.verify(template, genuine(1))

@@ -1,0 +1,104 @@
+"""A real line, started by `paraph up`, and what a test does to it from outside."""
+
+import io
+import json
+import os
+import signal
+import subprocess
+from urllib.parse import urlsplit
+
+import urllib3
+from minio import Minio
+from redis import Redis
+
+from tests.commands import PARAPH, eventually, json_lines, run
+
+QUICK = {"PARAPH_QUIET_SECONDS": "1", "PARAPH_SWEEP_SECONDS": "1", "PARAPH_LEASE_SECONDS": "3"}
+
+
+class Client:
+    def __init__(self, environment):
+        self.environment = environment
+        self.s3, self.scanner = (self._s3(account) for account in ("S3", "SCANNER"))
+        self.redis = Redis.from_url(environment["PARAPH_REDIS_URL"], decode_responses=True)
+
+    def _s3(self, account):
+        keys = [self.environment[f"PARAPH_{account}_{kind}_KEY"] for kind in ("ACCESS", "SECRET")]
+        return Minio(urlsplit(self.environment["PARAPH_S3_ENDPOINT"]).netloc, *keys, secure=False)
+
+    def run(self, *arguments, cwd=None):
+        return run(*arguments, environment=self.environment, cwd=cwd)
+
+    def put_scan(self, key, content, **metadata):
+        return self.scanner.put_object("scans", key, io.BytesIO(content), len(content), metadata=metadata)
+
+    def put_specimen(self, key, content):
+        self.s3.put_object("enrollments", key, io.BytesIO(content), len(content))
+
+    def http(self, path, method="GET", token="PARAPH_API_TOKEN", **options):
+        headers = {"Authorization": f"Bearer {self.environment.get(token, token)}"} if token else {}
+        return urllib3.request(
+            method, self.environment["PARAPH_API_URL"] + path, headers=headers, retries=False, **options
+        )
+
+    def flower(self, path):
+        url = urlsplit(self.environment["PARAPH_FLOWER_URL"])
+        headers = urllib3.make_headers(basic_auth=f"{url.username}:{url.password}")
+        return urllib3.request("GET", f"http://{url.hostname}:{url.port}{path}", headers=headers)
+
+    def results(self, prefix=""):
+        """Over HTTP. Empty while the gateway or a store is down."""
+        found, after = [], "0-0"
+        while after:
+            try:
+                response = self.http(f"/api/v1/results?after={after}")
+            except urllib3.exceptions.HTTPError:
+                return []
+            if response.status == 503:
+                return []
+            found, after = found + response.json()["results"], response.json()["next"]
+        return [result for result in found if result["key"].startswith(prefix)]
+
+    def wait_for(self, prefix, count=1):
+        """The results under a prefix, once there are that many and the line has nothing left to do."""
+        eventually(lambda: len(self.results(prefix)) >= count)
+        self.wait_until_idle()
+        return eventually(lambda: self.results(prefix))
+
+    def wait_until_idle(self):
+        eventually(lambda: not self.redis.exists("paraph:verify:jobs", "paraph:enroll:jobs"))
+
+    def enrollment(self, signer, samples):
+        def report():
+            [found] = json_lines(self.run("enrollment", signer, "--json"))
+            return len(found["samples"]) == samples and not found["learning"] and found
+
+        return eventually(report)
+
+
+class RunningLine(Client):
+    def __init__(self, folder, workers=1, **settings):
+        self.folder = folder
+        command = [*PARAPH, "up", "--dir", folder, f"--workers={workers}"]
+        self.supervisor = subprocess.Popen(command, env=os.environ | QUICK | settings)
+        eventually(lambda: self.supervisor.poll() is not None or (folder / "env").exists(), seconds=300)
+        super().__init__(dict(line.split("=", 1) for line in (folder / "env").read_text().splitlines()))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.supervisor.terminate()
+        self.supervisor.wait(60)
+
+    def pid(self, role):
+        return int(eventually((self.folder / "pids" / role).read_text))
+
+    def kill(self, role):
+        victim = self.pid(role)
+        os.kill(victim, signal.SIGKILL)
+        eventually(lambda: self.pid(role) != victim)
+
+    def log_events(self, role):
+        lines = (self.folder / "logs" / f"{role}.log").read_text().splitlines()
+        return [json.loads(line) for line in lines if line.startswith("{")]

@@ -1,0 +1,31 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
+    site = tmp_path / "site"
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT], check=True)
+    assert sum(file.stat().st_size for file in (site / "paraph/models").iterdir()) < 10 * 2**20
+    assert (site / "paraph/evaluation/report.html").exists()
+    (tmp_path / "tasks.py").write_text("raise SystemExit('the user has a tasks.py of their own')")
+
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    demo = subprocess.run([site / "bin/paraph", "demo"], env=environment, cwd=tmp_path, capture_output=True, text=True)
+    assert demo.returncode == 0, demo.stderr
+    verdicts = {
+        (row[0].partition("/")[2], row[2])
+        for row in map(str.split, demo.stdout.splitlines())
+        if ".png" in "".join(row[:1])
+    }
+    assert verdicts == {
+        ("genuine-1.png", "accept"),
+        ("genuine-2.png", "accept"),
+        ("forged.png", "reject"),
+        ("stranger.png", "reject"),
+        ("cut-off.png", "unreadable"),
+        ("never-enrolled.png", "unknown_signer"),
+    }

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench faults
 
 demo: .venv/product
 	$(BIN)/paraph demo
@@ -17,7 +17,11 @@ lint: .venv/tools
 	$(BIN)/lint-imports
 
 bench: .venv/tools
-	$(BIN)/python -m benchmarks $(CORPUS)
+	$(BIN)/python -m benchmarks.engine $(CORPUS)
+	$(BIN)/python -m benchmarks.line
+
+faults: .venv/tools
+	$(BIN)/python -m benchmarks.faults
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

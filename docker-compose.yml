@@ -6,6 +6,7 @@ x-settings: &settings
   PARAPH_S3_ENDPOINT: http://minio:9000
   PARAPH_S3_ACCESS_KEY: operator
   PARAPH_S3_SECRET_KEY: ${PARAPH_S3_SECRET_KEY:?run deploy/make-env}
+  PARAPH_HEARTBEAT_FILE: /tmp/heartbeat
   PARAPH_METHOD: ${PARAPH_METHOD:-elastic}
 
 x-role: &role
@@ -16,7 +17,8 @@ x-role: &role
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
-  stop_grace_period: 30s
+  stop_grace_period: 130s
+  healthcheck: {test: [CMD, paraph, probe, --ready], interval: 30s, start_period: 60s}
   depends_on:
     redis: {condition: service_started}
     setup: {condition: service_completed_successfully}
@@ -63,6 +65,7 @@ services:
       PARAPH_SCANNER_ACCESS_KEY: scanner
       PARAPH_SCANNER_SECRET_KEY: ${PARAPH_SCANNER_SECRET_KEY:?run deploy/make-env}
     restart: "no"
+    healthcheck: {disable: true}
     depends_on: [minio]
 
   gateway:
@@ -72,11 +75,16 @@ services:
       <<: *settings
       PARAPH_API_TOKEN: ${PARAPH_API_TOKEN:?run deploy/make-env}
       PARAPH_EVENT_TOKEN: ${PARAPH_EVENT_TOKEN:?run deploy/make-env}
+      PARAPH_METRICS_TOKEN: ${PARAPH_METRICS_TOKEN:?run deploy/make-env}
     ports: ["127.0.0.1:8000:8000"]
 
   sweeper:
     <<: *role
     command: [sweeper]
+    environment:
+      <<: *settings
+      PARAPH_WEBHOOK_URL: ${PARAPH_WEBHOOK_URL:-}
+      PARAPH_WEBHOOK_SECRET: ${PARAPH_WEBHOOK_SECRET:-}
 
   verify:
     <<: *role
@@ -92,6 +100,8 @@ services:
     environment:
       <<: *settings
       PARAPH_FLOWER_PASSWORD: ${PARAPH_FLOWER_PASSWORD:?run deploy/make-env}
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:5555/healthcheck')"]
     ports: ["127.0.0.1:5555:5555"]
 
 volumes:

@@ -12,16 +12,26 @@ from minio import Minio
 from minio.error import MinioException, S3Error
 
 from common.settings import Settings
-from paraph.errors import ParaphError
+from paraph.errors import ParaphError, UnreadableError
 from paraph.limits import Limit
 
 SCANS, ENROLLMENTS, TEMPLATES, RESULTS = "scans", "enrollments", "templates", "results"
 MISSING = {"NoSuchKey", "NoSuchVersion"}
+# A result is final, so only answers that are surely about the object itself count. All others are waited out.
+FINAL = {"InvalidRequest", "KeyTooLongError", "XMinioInvalidObjectName", "XMinioInvalidResourceName"}
 CONNECTIONS = 16
 
 
 class StoreError(ParaphError):
     """The object store failed. The message holds no key, since keys name signers."""
+
+
+class DeniedError(StoreError):
+    """The store works, but these credentials may not do that."""
+
+
+class BadObjectError(UnreadableError):
+    """The store will never serve this request, so waiting is no use: an impossible name, a customer's own key."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +124,14 @@ def store_errors(ignore: frozenset[str] | set[str] = frozenset()) -> Iterator[No
         yield
     except S3Error as error:
         if error.code not in ignore:
-            raise StoreError(f"The object store answered {error.code}.") from None
+            raise _kind_of(error)(f"The object store answered {error.code}.") from None
     except (MinioException, urllib3.exceptions.HTTPError) as error:
         cause = getattr(error, "reason", None) or error
         raise StoreError(f"The object store cannot be reached ({type(cause).__name__}).") from None
+
+
+def _kind_of(error: S3Error) -> type[ParaphError]:
+    is_bare_refusal = error.response.status == HTTPStatus.BAD_REQUEST and not error.response.data  # of a HEAD
+    if error.code in FINAL or is_bare_refusal:
+        return BadObjectError
+    return DeniedError if error.response.status == HTTPStatus.FORBIDDEN else StoreError

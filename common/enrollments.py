@@ -3,12 +3,13 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel
 from redis import Redis
 
-from common.buckets import ENROLLMENTS, TEMPLATES, Buckets, Entry
+from common.buckets import ENROLLMENTS, TEMPLATES, BadObjectError, Buckets, Entry
 from common.ids import Ids
 from common.keys import folder_of, spellings_of
 from paraph.folder_store import file_name_of
@@ -51,10 +52,11 @@ class Enrollments:
 
     def listing(self, enrollment: Enrollment) -> list[Entry]:
         """Every version and deletion in the signer's folders."""
-        folders = self.folders(enrollment)
-        return [
-            entry for folder in folders for entry in self._buckets.entries(ENROLLMENTS, f"{folder}/", versions=True)
-        ]
+        entries: list[Entry] = []
+        for folder in self.folders(enrollment):
+            with suppress(BadObjectError):  # a scan's metadata can name a signer that no key could
+                entries += self._buckets.entries(ENROLLMENTS, f"{folder}/", versions=True)
+        return entries
 
     def mark_learned(self, enrollment: Enrollment) -> None:
         """Lets the sweeper compare digests without reading each signer's record."""

@@ -35,7 +35,8 @@ class Ids:
 
     @cached_property
     def _secret(self) -> bytes:
-        return self._buckets.put_once(RESULTS, SECRET_KEY, secrets.token_hex(32).encode())
+        stored = self._buckets.get(RESULTS, SECRET_KEY)
+        return stored or self._buckets.put_once(RESULTS, SECRET_KEY, secrets.token_hex(32).encode())
 
 
 def document_of(job_id: str) -> str:

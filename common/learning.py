@@ -17,7 +17,7 @@ def bring_up_to_date(line: Line, signer: str, is_quiet: bool) -> bool:
     """False, with nothing learned, where loose files may still be arriving."""
     last = line.enrollments.last(signer)
     # Listing again after each write catches the specimens that came meanwhile.
-    while _is_outdated(line, last, listing := line.enrollments.listing(last)):
+    while is_outdated(line, last, listing := line.enrollments.listing(last)):
         files = [_samples_in(line, entry) for entry in specimens_among(listing)]
         ends_with_session = bool(files) and len(files[-1]) > 1
         if not (is_quiet or ends_with_session):
@@ -37,7 +37,7 @@ def give_up(line: Line, signer: str, cause: str) -> None:
     line.enrollments.mark_learned(failed)
 
 
-def _is_outdated(line: Line, last: Enrollment, listing: list[Entry]) -> bool:
+def is_outdated(line: Line, last: Enrollment, listing: list[Entry]) -> bool:
     if digests_of(listing) != last.digests:
         return True
     return bool(last.digests) and not last.problem and not line.templates.exists(last.signer)

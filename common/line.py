@@ -12,14 +12,15 @@ from redis.exceptions import RedisError
 from redis.retry import Retry
 
 from common.backlog import Backlog
-from common.buckets import Buckets, StoreError
+from common.buckets import RESULTS, Buckets, StoreError
 from common.enrollments import Enrollments
 from common.heartbeats import Heartbeats
-from common.ids import Ids
+from common.ids import SECRET_KEY, Ids
 from common.keys import decode_signer
 from common.records import ScanResult, Upload
 from common.results import ResultStore
 from common.settings import Settings, load_settings
+from common.tally import Tally
 from common.templates import TemplateStore
 from paraph.results import Decision
 
@@ -44,7 +45,13 @@ class Line:
         self.results = ResultStore(self.redis, self.buckets)
         self.templates = TemplateStore(self.buckets)
         self.enrollments = Enrollments(self.redis, self.buckets, self.ids)
+        self.tally = Tally(self.redis)
         self.heartbeats = Heartbeats(self.redis)
+
+    def check_stores(self) -> None:
+        """Raises one of OUTAGES unless both stores answer."""
+        self.redis.ping()
+        self.buckets.get(RESULTS, SECRET_KEY)
 
     def admit(self, upload: Upload, again: bool = False) -> bool:
         return self.scans.add(self.ids.upload(upload), upload.model_dump_json(), urgent=upload.urgent, again=again)

@@ -28,7 +28,12 @@ class Settings(BaseSettings):
     scanner_secret_key: SecretStr | None = None
     api_token: Token | None = None
     event_token: Token | None = None
+    metrics_token: Token | None = None
     flower_password: Token | None = None
+
+    webhook_url: HttpUrl | None = None
+    webhook_secret: Token | None = None
+    webhook_ca_file: Path | None = None
 
     method: Annotated[str, AfterValidator(check_method)] = DEFAULT_METHOD
     quiet_seconds: PositiveFloat = 5

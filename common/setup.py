@@ -1,5 +1,6 @@
 """Prepares an object store for the line. Running it again changes nothing."""
 
+import secrets
 import time
 from contextlib import suppress
 
@@ -11,6 +12,7 @@ from minio.versioningconfig import VersioningConfig
 
 from common.buckets import ENROLLMENTS, RESULTS, SCANS, TEMPLATES, StoreError, store_errors
 from common.line import Line
+from paraph.errors import ConfigurationError
 
 PATIENCE_SECONDS = 30
 EVENT_TARGET = "PARAPH"
@@ -34,6 +36,7 @@ SCANNER_POLICY = {
 
 def set_up(line: Line, is_minio: bool) -> None:
     _make_buckets(line)
+    _check_conditional_writes(line)
     if is_minio:
         _subscribe_to_events(line)
         _add_scanner(line)
@@ -56,6 +59,14 @@ def _make_buckets(line: Line) -> None:
                 client.make_bucket(bucket)
             if bucket in EVENTS:
                 client.set_bucket_versioning(bucket, VersioningConfig(ENABLED))
+
+
+def _check_conditional_writes(line: Line) -> None:
+    key = f"probe-{secrets.token_hex(8)}"
+    first, second = (line.buckets.put_once(RESULTS, key, content) for content in (b"first", b"second"))
+    line.buckets.delete(RESULTS, key)
+    if first != second:
+        raise ConfigurationError("This object store ignores If-None-Match on PUT, so a result could be overwritten.")
 
 
 def _subscribe_to_events(line: Line) -> None:

@@ -9,6 +9,7 @@ from common.buckets import RESULTS, StoreError
 from common.ids import SECRET_KEY
 from common.line import ENROLL, VERIFY, Line
 from common.refill import is_filled
+from common.webhook import FAULT
 from paraph.results import Decision
 
 SLOW_SECONDS = 300
@@ -26,11 +27,12 @@ class Status:
     backlogs: dict[str, Summary] = field(default_factory=dict)
     decisions: dict[Decision, int] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    webhook_fault: str | None = None
 
 
 def status_of(line: Line) -> Status:
     try:
-        status = _from_redis(line)
+        status = status_in_redis(line)
     except RedisError as error:
         status = Status(problems=[f"Redis does not answer ({error}). Check it and PARAPH_REDIS_URL."])
     try:
@@ -40,7 +42,7 @@ def status_of(line: Line) -> Status:
     return status
 
 
-def _from_redis(line: Line) -> Status:
+def status_in_redis(line: Line) -> Status:
     alive = line.heartbeats.alive()
     status = Status(
         {role: alive[role] for role in WITHOUT},
@@ -56,6 +58,9 @@ def _from_redis(line: Line) -> Status:
         status.problems.append(
             f"{failed} failed. See why with `paraph results --decision failed`, then `paraph retry`."
         )
+    if fault := line.redis.get(FAULT):
+        status.webhook_fault = str(fault)
+        status.problems.append(f"The webhook fails ({fault!s}). Check PARAPH_WEBHOOK_URL; its results wait for it.")
     if not is_filled(line):
         status.problems.append("Redis has come back empty. The sweeper refills it from the buckets.")
     return status

@@ -1,24 +1,29 @@
 """What surrounds every task: the lease is kept alive, and whatever goes wrong puts the job back."""
 
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 from celery import Task
 from kombu.exceptions import OperationalError
 
-from common.backlog import Backlog, Lease
+from common.backlog import Backlog
+from common.causes import public_cause
 from common.ids import document_of
 from common.line import OUTAGES, VERIFY, Line, the_line
 from common.logs import log
+from common.tally import STEP_FAILURES, STEP_SECONDS
 from tasks.app import app
 from tasks.dispatch import dispatch
+from tasks.keeper import keeper_for
 from tasks.parcel import Parcel
 
 Step = Callable[[Line, Parcel], Parcel | None]
 RETRY_SECONDS = 1
+
+
+class StepError(Exception):
+    """What Flower shows of a failure: its traceback and its public cause."""
 
 
 def step(name: str, queue: str) -> Callable[[Step], Task]:
@@ -26,9 +31,16 @@ def step(name: str, queue: str) -> Callable[[Step], Task]:
 
     def register(work: Step) -> Task:
         def run(task: Task, parcel: Parcel) -> Parcel | None:
-            line = the_line()
+            line, began = the_line(), time.perf_counter()
             backlog = line.scans if queue == VERIFY else line.signers
-            passed_on = _guarded(line, backlog, work, parcel) if backlog.touch(parcel.lease) else None
+            try:
+                passed_on = _under_lease(line, backlog, work, parcel)
+            except Exception as error:
+                cause = public_cause(error)
+                log.warning("step failed", document=document_of(parcel.lease.job), step=name, cause=cause)
+                line.tally.count(STEP_FAILURES, name)
+                raise StepError(cause).with_traceback(error.__traceback__) from None
+            line.tally.observe(STEP_SECONDS, name, time.perf_counter() - began)
             if passed_on is None:
                 task.request.chain = None
                 with suppress(*OUTAGES, OperationalError):  # the sweeper dispatches too
@@ -40,42 +52,16 @@ def step(name: str, queue: str) -> Callable[[Step], Task]:
     return register
 
 
-def _guarded(line: Line, backlog: Backlog, work: Step, parcel: Parcel) -> Parcel | None:
-    keeper = _lease_keeper(line.settings.lease_seconds)
+def _under_lease(line: Line, backlog: Backlog, work: Step, parcel: Parcel) -> Parcel | None:
+    keeper = keeper_for(line)
     keeper.held = backlog, parcel.lease
     try:
-        return work(line, parcel)
+        return work(line, parcel) if backlog.touch(parcel.lease) else None
     except OUTAGES:
         backlog.postpone(parcel.lease, RETRY_SECONDS)
         raise
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        log.warning("step failed", document=document_of(parcel.lease.job), cause=cause)
-        backlog.fail(parcel.lease, cause, RETRY_SECONDS)
+        backlog.fail(parcel.lease, f"{type(error).__name__}: {error}", RETRY_SECONDS)
         raise
     finally:
         keeper.held = None
-
-
-class _LeaseKeeper(threading.Thread):
-    """Touches the lease during a long step. It dies with its process, and that is how a crash is noticed."""
-
-    held: tuple[Backlog, Lease] | None = None
-
-    def __init__(self, interval: float) -> None:
-        super().__init__(daemon=True)
-        self._interval = interval
-
-    def run(self) -> None:
-        while True:
-            time.sleep(self._interval)
-            if held := self.held:
-                with suppress(*OUTAGES):
-                    held[0].touch(held[1])
-
-
-@cache
-def _lease_keeper(lease_seconds: float) -> _LeaseKeeper:
-    keeper = _LeaseKeeper(lease_seconds / 4)
-    keeper.start()
-    return keeper

@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
+
+import pytest
 
 PARAPH = [sys.executable, "-m", "workers"]
 
@@ -20,10 +23,16 @@ def json_lines(finished):
     return [json.loads(line) for line in finished.stdout.splitlines()]
 
 
-def eventually(condition, seconds=90):
+def eventually(condition, seconds=90, pause=0.1):
     """The condition's first true value. The limit only ends a test that would hang."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
+
+
+def promtool(*arguments, **options):
+    if not shutil.which("promtool"):
+        pytest.skip("needs promtool, which comes with Prometheus")
+    return subprocess.run(["promtool", *arguments], **options).returncode

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from kombu.exceptions import OperationalError
 
+from common.causes import public_cause
 from common.line import OUTAGES, Line
 from common.logs import log
 
@@ -21,7 +22,7 @@ def repeat(chore: Callable[[], object], seconds: float, stop: threading.Event) -
             try:
                 chore()
             except (*OUTAGES, OperationalError) as error:
-                log.warning("outage", cause=f"{type(error).__name__}: {error}")
+                log.warning("outage", cause=public_cause(error))
                 due = time.monotonic() + AFTER_OUTAGE_SECONDS
             stop.wait(due - time.monotonic())
 

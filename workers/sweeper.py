@@ -1,25 +1,28 @@
-"""The role `sweeper`: finds the work whose event or worker got lost, and moves old results out of Redis."""
+"""The role `sweeper`: finds the work whose event or worker got lost, archives results, feeds the webhook."""
 
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 
-from common.buckets import ENROLLMENTS, SCANS, Entry
+from common.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError, Entry
 from common.enrollments import digests_of
-from common.line import Line, the_line
+from common.line import OUTAGES, Line, the_line
 from common.logs import log_as_json
 from common.records import Upload
 from common.refill import is_filled, refill
+from common.webhook import FAULT, Webhook
 from tasks.app import connect
 from tasks.dispatch import dispatch, recover
 from workers.liveness import beat, repeat
 
 TICK_SECONDS = 0.2
 BATCH = 200
-ARCHIVE_LOCK = "paraph:results:archive-lock"
+LOCK_SECONDS = 30
+WEBHOOK_SECONDS = 0.5
 SEGMENTS_PER_RETENTION = 24
 
 
@@ -36,6 +39,11 @@ def run_sweeper() -> None:
         sweep_enrollments: line.settings.sweep_seconds,
         archive: line.settings.results_in_redis_seconds / SEGMENTS_PER_RETENTION,
     }
+    if line.settings.webhook_url:
+        chores[partial(deliver, Webhook(line))] = WEBHOOK_SECONDS
+    else:
+        with suppress(*OUTAGES):
+            line.redis.delete(FAULT)
     threads = [repeat(partial(chore, line), seconds, stop) for chore, seconds in chores.items()]
     threads.append(repeat(partial(beat, line, "sweeper"), line.heartbeats.INTERVAL, stop))
     while not stop.wait(1):
@@ -52,12 +60,13 @@ def keep_moving(line: Line) -> None:
 def sweep_scans(line: Line) -> None:
     began = time.time()
     for batch in _paced(line, SCANS):
-        if not (is_filled(line) and line.has_room()):
-            return
+        while not (is_filled(line) and line.has_room()):
+            time.sleep(1)
         scans = {line.ids.upload(entry): entry for entry in batch if not (entry.is_deletion or entry.is_folder)}
-        for job in line.scans.unknown_among(list(scans)) if scans else ():
-            key, version, etag = scans[job].key, scans[job].version, scans[job].etag
-            line.admit(Upload.of(key, version, etag, line.buckets.headers(SCANS, key, version)))
+        unknown = line.scans.unknown_among(list(scans)) if scans else set()
+        for entry in (entry for job, entry in scans.items() if job in unknown):
+            with suppress(DeniedError):  # the next pass asks again, and the scans after it must not wait for that
+                line.admit(Upload.of(entry.key, entry.version, entry.etag, _metadata_of(line, entry)))
     line.scans.forget_unasked(since=began)
 
 
@@ -67,13 +76,29 @@ def sweep_enrollments(line: Line) -> None:
 
 
 def archive(line: Line) -> None:
-    lock = line.redis.lock(ARCHIVE_LOCK, timeout=60, blocking=False)
+    _alone(line, "archive", partial(line.results.archive_segment, line.settings.results_in_redis_seconds))
+
+
+def deliver(webhook: Webhook, line: Line) -> None:
+    _alone(line, "webhook", webhook.deliver_batch)
+
+
+def _alone(line: Line, name: str, piece_of_work: Callable[[], bool]) -> None:
+    """Works until nothing is left, unless another sweeper is at it."""
+    lock = line.redis.lock(f"paraph:lock:{name}", timeout=LOCK_SECONDS, blocking=False)
     while is_filled(line) and lock.acquire():
         try:
-            if not line.results.archive_segment(line.settings.results_in_redis_seconds):
+            if not piece_of_work():
                 return
         finally:
             lock.release()
+
+
+def _metadata_of(line: Line, entry: Entry) -> Mapping[str, str]:
+    try:
+        return line.buckets.headers(SCANS, entry.key, entry.version)
+    except (BadObjectError, ValueError):
+        return {}  # the worker cannot fetch it either, and its result will say so
 
 
 def _paced(line: Line, bucket: str) -> Iterator[list[Entry]]:

@@ -1,19 +1,19 @@
 """The role `worker`: a Celery worker for one queue or both."""
 
-import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from celery import signals
 
 import tasks.enroll
 import tasks.verify  # noqa: F401  (importing registers the tasks)
-from common.line import the_line
+from common.line import OUTAGES, the_line
 from common.logs import log_as_json
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import load_rules
 from tasks.app import connect
-from workers.liveness import beat, repeat
+from workers.liveness import beat
 
 
 def run_worker(queues: Sequence[str], processes: int) -> None:
@@ -23,10 +23,17 @@ def run_worker(queues: Sequence[str], processes: int) -> None:
     shipped_scorer(line.settings.method)
     signals.setup_logging.connect(lambda **_: log_as_json("worker"), weak=False)
 
-    def start_beating(**_: Any) -> None:
-        repeat(lambda: beat(line, *queues), line.heartbeats.INTERVAL, threading.Event())
+    def on_heartbeat(**_: Any) -> None:
+        # Celery's own loop sends this, so it stops where that loop hangs.
+        with suppress(*OUTAGES):
+            beat(line, *queues)
 
-    signals.worker_ready.connect(start_beating, weak=False)
+    def hand_in_tally(**_: Any) -> None:
+        with suppress(*OUTAGES):
+            the_line().tally.flush()
+
+    signals.heartbeat_sent.connect(on_heartbeat, weak=False)
+    signals.worker_process_shutdown.connect(hand_in_tally, weak=False)
     connect(line.settings).worker_main(
         [
             "--quiet",

@@ -1,12 +1,13 @@
 """A real line, started by `paraph up`, and what a test does to it from outside."""
 
 import io
-import json
 import os
 import signal
 import subprocess
-from urllib.parse import urlsplit
+from contextlib import contextmanager
+from urllib.parse import quote_plus, urlsplit
 
+import psutil
 import urllib3
 from minio import Minio
 from redis import Redis
@@ -17,14 +18,17 @@ QUICK = {"PARAPH_QUIET_SECONDS": "1", "PARAPH_SWEEP_SECONDS": "1", "PARAPH_LEASE
 
 
 class Client:
-    def __init__(self, environment):
-        self.environment = environment
+    def __init__(self, environment, ca_file=None):
+        self.environment, self._ca_file = environment, ca_file
         self.s3, self.scanner = (self._s3(account) for account in ("S3", "SCANNER"))
-        self.redis = Redis.from_url(environment["PARAPH_REDIS_URL"], decode_responses=True)
+        trust = {"ssl_ca_certs": ca_file} if ca_file else {}
+        self.redis = Redis.from_url(environment["PARAPH_REDIS_URL"], decode_responses=True, **trust)
 
     def _s3(self, account):
         keys = [self.environment[f"PARAPH_{account}_{kind}_KEY"] for kind in ("ACCESS", "SECRET")]
-        return Minio(urlsplit(self.environment["PARAPH_S3_ENDPOINT"]).netloc, *keys, secure=False)
+        http = urllib3.PoolManager(ca_certs=self._ca_file, timeout=30, retries=2)
+        address = urlsplit(self.environment["PARAPH_S3_ENDPOINT"]).netloc
+        return Minio(address, *keys, secure=bool(self._ca_file), region="us-east-1", http_client=http)
 
     def run(self, *arguments, cwd=None):
         return run(*arguments, environment=self.environment, cwd=cwd)
@@ -34,6 +38,14 @@ class Client:
 
     def put_specimen(self, key, content):
         self.s3.put_object("enrollments", key, io.BytesIO(content), len(content))
+
+    def send_events(self, versions):
+        """As MinIO would, for (key, version) pairs."""
+        objects = [{"key": quote_plus(key), "versionId": version} for key, version in versions]
+        records = [
+            {"eventName": "s3:ObjectCreated:Put", "s3": {"bucket": {"name": "scans"}, "object": one}} for one in objects
+        ]
+        return self.http("/events", "POST", "PARAPH_EVENT_TOKEN", json={"Records": records}, timeout=120)
 
     def http(self, path, method="GET", token="PARAPH_API_TOKEN", **options):
         headers = {"Authorization": f"Bearer {self.environment.get(token, token)}"} if token else {}
@@ -77,10 +89,12 @@ class Client:
 
 
 class RunningLine(Client):
-    def __init__(self, folder, workers=1, **settings):
+    def __init__(self, folder, workers=1, is_quick=True, **settings):
         self.folder = folder
         command = [*PARAPH, "up", "--dir", folder, f"--workers={workers}"]
-        self.supervisor = subprocess.Popen(command, env=os.environ | QUICK | settings)
+        self.supervisor = subprocess.Popen(
+            command, env=os.environ | (QUICK if is_quick else {}) | settings, stdout=subprocess.DEVNULL
+        )
         eventually(lambda: self.supervisor.poll() is not None or (folder / "env").exists(), seconds=300)
         super().__init__(dict(line.split("=", 1) for line in (folder / "env").read_text().splitlines()))
 
@@ -94,11 +108,23 @@ class RunningLine(Client):
     def pid(self, role):
         return int(eventually((self.folder / "pids" / role).read_text))
 
-    def kill(self, role):
+    def kill(self, role, blow=signal.SIGKILL):
         victim = self.pid(role)
-        os.kill(victim, signal.SIGKILL)
+        os.kill(victim, blow)
         eventually(lambda: self.pid(role) != victim)
 
-    def log_events(self, role):
-        lines = (self.folder / "logs" / f"{role}.log").read_text().splitlines()
-        return [json.loads(line) for line in lines if line.startswith("{")]
+    @contextmanager
+    def frozen(self, role):
+        parent = psutil.Process(self.pid(role))
+        processes = [parent, *parent.children()]
+        for process in processes:
+            process.suspend()
+        try:
+            yield
+        finally:
+            for process in processes:
+                process.resume()
+
+    def decided(self):
+        """How many chains have ended so far. The log knows even while Redis does not."""
+        return (self.folder / "logs/verify.log").read_text().count('"event": "decided"')

@@ -1,21 +1,21 @@
 """Exactly one result for each scan, whatever breaks."""
 
 import io
-import os
 import signal
-from contextlib import contextmanager
 
 import psutil
 import pytest
+from PIL import Image
 
 import paraph
 from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
-from tests.signatures import forged, genuine, session_of
+from tests.line.running import RunningLine
+from tests.line.storm import FAULTS, run_storm
+from tests.signatures import forged, genuine, saved, session_of
 
 pytestmark = pytest.mark.usefixtures("enrolled")
 
-SCANS = [genuine(1, 50), forged(1), genuine(1, 51)]
 BURST = 60
 
 
@@ -25,48 +25,10 @@ def enrolled(line):
     line.enrollment("alice", 5)
 
 
-@contextmanager
-def frozen(line, role):
-    parent = psutil.Process(line.pid(role))
-    processes = [parent, *parent.children()]
-    for process in processes:
-        process.suspend()
-    try:
-        yield
-    finally:
-        for process in processes:
-            process.resume()
-
-
-def put_burst(line, prefix):
-    """With the worker frozen, so that the fault finds a backlog."""
-    with frozen(line, "verify"):
-        for number in range(BURST):
-            line.put_scan(f"{prefix}{number}", SCANS[number % len(SCANS)])
-        eventually(lambda: line.redis.hlen("paraph:verify:jobs") >= BURST)
-
-
-def kill_the_workers_child(line):
-    for child in psutil.Process(line.pid("verify")).children():
-        os.kill(child.pid, signal.SIGKILL)
-
-
-FAULTS = {
-    "child": kill_the_workers_child,
-    **{role: lambda line, role=role: line.kill(role) for role in ("verify", "gateway", "sweeper", "redis", "minio")},
-    "empty-redis": lambda line: line.redis.flushall(),
-}
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_mid_burst_loses_nothing_and_doubles_nothing(line, template, fault):
-    prefix = f"alice/{fault}/"
-    put_burst(line, prefix)
-    eventually(lambda: line.redis.hlen("paraph:verify:jobs") < BURST)
-    FAULTS[fault](line)
-    scores = [paraph.verify(template, scan).score for scan in SCANS]
-    expected = [(f"{prefix}{number}", scores[number % len(SCANS)]) for number in range(BURST)]
-    assert sorted((result["key"], result["score"]) for result in line.wait_for(prefix, BURST)) == sorted(expected)
+def test_a_storm_of_faults_loses_nothing_and_doubles_nothing(line):
+    outcome = run_storm(line, scans=330, signers=11)
+    assert outcome.wrong == []
+    assert outcome.pauses.keys() == FAULTS.keys()
 
 
 def test_an_empty_redis_is_refilled_with_the_very_same_results(line):
@@ -81,7 +43,7 @@ def test_an_empty_redis_is_refilled_with_the_very_same_results(line):
 
 
 def test_a_backlog_of_scans_holds_up_neither_an_enrolment_nor_an_urgent_scan(line):
-    with frozen(line, "verify"):
+    with line.frozen("verify"):
         for number in range(BURST):
             line.put_scan(f"alice/queue/{number}", genuine(1))
         line.put_scan("alice/queue/urgent", genuine(1), urgent="true")
@@ -101,11 +63,30 @@ def test_a_scan_that_keeps_failing_ends_as_failed_and_can_be_retried(line, templ
     [result] = line.wait_for("broken/")
     assert result["decision"] == "failed"
     assert "template is cut short" in result["reason"]
+    failures = eventually(
+        lambda: [t for t in line.flower("/api/tasks").json().values() if "template" in str(t["exception"])]
+    )
+    assert failures[0]["uuid"].startswith(result["id"].partition("-")[0])
     assert "paraph retry" in line.run("status").stdout
 
     store(template.to_bytes())
     assert line.run("retry").stdout == "Scans sent again: 1\n"
     assert [result["decision"] for result in line.wait_for("broken/")] == ["accept"]
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["crashes", "hangs"])
+def test_a_document_that_brings_down_its_worker_fails_and_blocks_nothing(tmp_path, blow):
+    slow = saved(Image.new("RGB", (8000, 8000), "white"), compress_level=1)
+    with RunningLine(tmp_path, PARAPH_MAX_TRIES="2", PARAPH_STEP_LIMIT_SECONDS="8") as line:
+        line.put_scan("poison", slow)
+        for attempt in ("1", "2"):
+            eventually(lambda attempt=attempt: attempt in line.redis.hvals("paraph:verify:tries"), pause=0.01)
+            for child in psutil.Process(line.pid("verify")).children():
+                child.send_signal(blow)
+        line.put_scan("next", b"")
+        results = {result["key"]: result for result in line.wait_for("", 2)}
+        assert (results["poison"]["decision"], results["next"]["decision"]) == ("failed", "unreadable")
+        assert "after 2 tries. Its worker crashed" in results["poison"]["reason"]
 
 
 def test_without_any_events_the_listing_feeds_the_line(line):
@@ -119,5 +100,12 @@ def test_without_any_events_the_listing_feeds_the_line(line):
     expected = [("alice", "accept"), ("unheard", "accept"), ("unheard", "reject")]
     eventually(
         lambda: sorted((result["signer"], result["decision"]) for result in line.results("unheard/")) == expected
+    )
+
+    line.put_specimen("unheard/later.json", session_of(2, range(5, 8)))
+    line.put_scan("unheard/later", genuine(2))
+    assert (
+        line.wait_for("unheard/later")[0]["score"]
+        == paraph.verify(paraph.enroll(session_of(2, range(8))), genuine(2)).score
     )
     assert line.run("setup").returncode == 0

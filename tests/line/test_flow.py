@@ -3,20 +3,25 @@
 import io
 import json
 import os
+import re
 import subprocess
-from urllib.parse import quote, quote_plus, urlsplit
+import zlib
+from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 import pytest
 import urllib3
 from minio.commonconfig import CopySource
 from minio.error import S3Error
+from prometheus_client.parser import text_string_to_metric_families
 from redis import AuthenticationError, Redis
 
 import paraph
 from paraph.folder_store import FolderStore
-from tests.commands import PARAPH, eventually, json_lines
+from tests.commands import PARAPH, eventually, json_lines, promtool
 from tests.signatures import blank, forged, genuine, session_of, trace_of
 
+MONITORING = Path(__file__).parents[2] / "deploy/monitoring"
 pytestmark = pytest.mark.usefixtures("enrolled")
 
 
@@ -68,6 +73,13 @@ def test_any_text_is_a_signer_and_any_key_a_scan(line, signer):
     assert results[0]["key"] == f"{folder}/ünï 50% +&=#?.png"
 
 
+@pytest.mark.parametrize("signer", ["x" * 1500, "%00", "%0A", "%20", "%5C..%5C", "..", "%FF"], ids=range(7))
+def test_a_signer_that_no_key_could_name_is_just_unknown(line, signer):
+    key = f"odd/{zlib.crc32(signer.encode())}"
+    line.put_scan(key, genuine(1), signer=signer)
+    assert line.wait_for(key)[0]["decision"] == "unknown_signer"
+
+
 def test_a_folder_that_is_not_encoded_names_the_same_signer(line):
     line.put_specimen("José M/visit.json", session_of(1))
     line.put_scan("Jos%C3%A9%20M/scan.png", genuine(1))
@@ -98,9 +110,8 @@ def test_the_same_bytes_under_one_key_are_one_scan_and_other_bytes_another(line)
 def test_a_repeated_or_senseless_event_changes_nothing(line):
     stored = line.put_scan("alice/repeated", genuine(1))
     before = line.wait_for("alice/repeated")
-    scan = {"key": quote_plus("alice/repeated"), "versionId": stored.version_id, "eTag": stored.etag}
-    event = {"Records": [{"eventName": "s3:ObjectCreated:Put", "s3": {"bucket": {"name": "scans"}, "object": scan}}]}
-    for body in (event, event, {"Records": [{}]}, "nonsense"):
+    assert line.send_events([("alice/repeated", stored.version_id)] * 2).status == 200
+    for body in ({"Records": [{}]}, "nonsense"):
         assert line.http("/events", "POST", "PARAPH_EVENT_TOKEN", json=body).status == 200
     assert line.wait_for("alice/repeated") == before
 
@@ -187,9 +198,28 @@ def test_small_pages_add_up_to_the_whole_list(line):
     assert paged == line.results()
 
 
+def metrics_of(line):
+    return line.http("/metrics", token="PARAPH_METRICS_TOKEN").data.decode()
+
+
+def test_the_metrics_count_results_and_serve_the_dashboard_and_the_alerts(line):
+    def rejects():
+        samples = [sample for family in text_string_to_metric_families(metrics_of(line)) for sample in family.samples]
+        return next(sample.value for sample in samples if sample.labels == {"decision": "reject"})
+
+    line.put_scan("alice/counted", forged(1))
+    line.wait_for("alice/counted")
+    eventually(lambda: rejects() == sum(result["decision"] == "reject" for result in line.results()))
+    metrics = metrics_of(line)
+    queries = "".join((MONITORING / name).read_text() for name in ("dashboard.json", "alerts.yml"))
+    assert set(re.findall(r"paraph_\w+", queries)) <= set(re.findall(r"paraph_\w+", metrics))
+    assert promtool("check", "metrics", input=metrics, text=True) == 0
+
+
 def test_everything_wants_credentials(line):
     for token in (None, "wrong", "PARAPH_EVENT_TOKEN"):
         assert line.http("/api/v1/results", token=token).status == 401
+    assert line.http("/metrics", token=None).status == 401
     assert line.http("/events", "POST", "PARAPH_API_TOKEN", json={}).status == 401
     assert urllib3.request("GET", line.environment["PARAPH_S3_ENDPOINT"] + "/scans").status == 403
     flower, redis = (urlsplit(line.environment[f"PARAPH_{name}_URL"]) for name in ("FLOWER", "REDIS"))
@@ -223,4 +253,4 @@ def test_no_signer_or_key_shows_in_the_logs_or_in_flower(line):
     eventually(lambda: f"{document}." in line.flower("/api/tasks?taskname=paraph.classify").data.decode())
     logs = "".join(file.read_text() for file in (line.folder / "logs").iterdir())
     assert document in logs
-    assert "hush" not in logs + line.flower("/api/tasks").data.decode()
+    assert "hush" not in logs + line.flower("/api/tasks").data.decode() + metrics_of(line)

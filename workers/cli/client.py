@@ -36,7 +36,7 @@ def submit(
     from common.keys import encode_signer
 
     bucket = ENROLLMENTS if enroll else SCANS
-    with _line() as line:
+    with connected_line() as line:
         for file in with_progress(files, len(files), "Uploading"):
             key = f"{encode_signer(signer)}/{file.name}"
             line.buckets.put(bucket, key, file.read_bytes(), {"urgent": "true"} if urgent else None)
@@ -54,7 +54,7 @@ def results(
     """Print the line's results, in the order in which they finished."""
     from common.records import Selection
 
-    with _line() as line, suppress(KeyboardInterrupt):
+    with connected_line() as line, suppress(KeyboardInterrupt):
         found = line.results.find(document.partition(".")[0]) if document else _listed(line, follow)
         chosen = filter(Selection(signer, decision).holds, found)
         if not (as_json or follow):
@@ -67,7 +67,7 @@ def results(
 @commands.command()
 def enrollment(signer: Signer, as_json: AsJson = False) -> None:
     """Show what became of each of a signer's specimens on the line."""
-    with _line() as line:
+    with connected_line() as line:
         last, is_learning = line.enrollments.last(signer), line.is_learning(signer)
     if as_json:
         print(json.dumps({**last.model_dump(mode="json", exclude={"digests"}), "learning": is_learning}))
@@ -82,7 +82,7 @@ def enrollment(signer: Signer, as_json: AsJson = False) -> None:
 @commands.command()
 def retry() -> None:
     """Run every failed scan again."""
-    with _line() as line:
+    with connected_line() as line:
         failed = [line.results.recent.get(scan) for scan in line.results.recent.open_ids(Decision.FAILED)]
         print(f"Scans sent again: {sum(line.admit(result.upload, again=True) for result in failed if result)}")
 
@@ -92,7 +92,7 @@ def status(as_json: AsJson = False) -> None:
     """Show the roles, the backlog and what is wrong. Exits with 1 if anything is."""
     from common.status import status_of
 
-    with _line() as line:
+    with connected_line() as line:
         found = status_of(line)
     if as_json:
         print(json.dumps(asdict(found)))
@@ -135,7 +135,7 @@ def _listed(line: "Line", follow: bool) -> Iterator["ScanResult"]:
 
 
 @contextmanager
-def _line() -> Iterator["Line"]:
+def connected_line() -> Iterator["Line"]:
     from redis.exceptions import RedisError
 
     from common.line import the_line

@@ -1,6 +1,7 @@
 """Commands that run the line: all of it on one machine, or one role for a container."""
 
 import tempfile
+import time
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -8,9 +9,13 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from paraph.errors import ParaphError
+from workers.cli.client import connected_line, print_results
+
 commands = Typer()
 
 Host = Annotated[str, Option(help="The address to listen on.")]
+SILENT_SECONDS = 60
 LOOPBACK = "127.0.0.1"
 
 
@@ -22,7 +27,6 @@ class Queue(StrEnum):
 @commands.command()
 def demo() -> None:
     """Start the real line, enrol synthetic signers, verify some scans, and stop."""
-    from workers.cli.client import print_results
     from workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_scans
     from workers.stack.supervisor import local_line
 
@@ -89,7 +93,7 @@ def gateway(host: Host = LOOPBACK, port: int = 8000) -> None:
 
 @commands.command()
 def sweeper() -> None:
-    """Find lost work, and move old results out of Redis."""
+    """Find lost work, move old results out of Redis, and feed the webhook."""
     from workers.sweeper import run_sweeper
 
     run_sweeper()
@@ -101,3 +105,16 @@ def flower(host: Host = LOOPBACK, port: int = 5555) -> None:
     from workers.flower import run_flower
 
     run_flower(host, port)
+
+
+@commands.command()
+def probe(
+    heartbeat_file: Annotated[Path, Option(envvar="PARAPH_HEARTBEAT_FILE")],
+    ready: Annotated[bool, Option("--ready", help="Also check that Redis and the object store answer.")] = False,
+) -> None:
+    """For a container's health check: exits with 0 if its worker or sweeper gave a sign of life lately."""
+    if not heartbeat_file.exists() or time.time() - heartbeat_file.stat().st_mtime > SILENT_SECONDS:
+        raise ParaphError(f"No sign of life in {heartbeat_file} for {SILENT_SECONDS} s.")
+    if ready:
+        with connected_line() as line:
+            line.check_stores()

@@ -8,10 +8,11 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from kombu.exceptions import OperationalError
 
+from common.causes import public_cause
 from common.line import OUTAGES, the_line
 from common.logs import log_as_json
 from tasks.app import connect
-from workers.gateway import events, health, results
+from workers.gateway import events, health, metrics, results
 from workers.liveness import beat, repeat
 
 
@@ -28,7 +29,7 @@ def run_gateway(host: str, port: int) -> None:
 def _application() -> FastAPI:
     # The interactive pages would load scripts from other sites.
     application = FastAPI(title="paraph", docs_url=None, redoc_url=None)
-    for part in (events, health, results):
+    for part in (events, health, metrics, results):
         application.include_router(part.router)
     for outage in (*OUTAGES, OperationalError):
         application.add_exception_handler(outage, _unavailable)
@@ -36,4 +37,4 @@ def _application() -> FastAPI:
 
 
 def _unavailable(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": f"A store is unavailable: {error}"}, 503, {"Retry-After": "2"})
+    return JSONResponse({"detail": f"A store is unavailable: {public_cause(error)}"}, 503, {"Retry-After": "2"})

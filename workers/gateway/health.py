@@ -14,5 +14,5 @@ async def is_alive() -> str:
 
 @router.get("/readyz")
 def is_ready() -> str:
-    the_line().redis.ping()
+    the_line().check_stores()
     return "ok"

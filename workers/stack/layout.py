@@ -23,6 +23,7 @@ class Layout(BaseModel):
     scanner_secret_key: Secret
     api_token: Secret
     event_token: Secret
+    metrics_token: Secret
     flower_password: Secret
 
     @classmethod
@@ -49,6 +50,7 @@ class Layout(BaseModel):
             "PARAPH_API_URL": f"http://{self.address('gateway')}",
             "PARAPH_API_TOKEN": self.api_token,
             "PARAPH_EVENT_TOKEN": self.event_token,
+            "PARAPH_METRICS_TOKEN": self.metrics_token,
             "PARAPH_FLOWER_URL": f"http://{USER}:{self.flower_password}@{self.address('flower')}",
             "PARAPH_FLOWER_PASSWORD": self.flower_password,
         }

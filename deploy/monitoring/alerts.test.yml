@@ -1,0 +1,35 @@
+rule_files: [alerts.yml]
+tests:
+  - name: a long backlog that moves wakes nobody, and one that stands still does
+    input_series:
+      - {series: 'paraph_backlog_oldest_seconds{queue="verify"}', values: 600x30}
+      - {series: 'paraph_decisions_total{decision="accept"}', values: 0+100x15 1500x15}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: ParaphStalled}
+      - eval_time: 25m
+        alertname: ParaphStalled
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "Scans wait and none finishes. Run `paraph status`."}
+  - name: one gateway of two is enough
+    input_series:
+      - {series: 'up{job="paraph", instance="a"}', values: 0x20}
+      - {series: 'up{job="paraph", instance="b"}', values: 1x10 0x10}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: ParaphUnreachable}
+      - eval_time: 15m
+        alertname: ParaphUnreachable
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "No gateway answers, or Redis is down. Run `paraph status`."}
+  - name: a dirty scanner shows as few accepts
+    input_series:
+      - {series: 'paraph_decisions_total{decision="accept"}', values: 0+90x60 5400+10x60}
+      - {series: 'paraph_decisions_total{decision="review"}', values: 0+10x60 600+90x60}
+    alert_rule_test:
+      - {eval_time: 55m, alertname: ParaphFewAccepted}
+      - eval_time: 110m
+        alertname: ParaphFewAccepted
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "Under 40% of scans are accepted. Check the scanners and the crops."}

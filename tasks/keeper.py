@@ -1,0 +1,37 @@
+"""A worker process's one background thread."""
+
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+
+from common.backlog import Backlog, Lease
+from common.line import OUTAGES, Line
+
+TOUCHES_PER_LEASE = 4
+
+
+class Keeper(threading.Thread):
+    """Touches the lease during a long step, and hands in the tally. It dies with its process, and that is how a
+    crash is noticed."""
+
+    held: tuple[Backlog, Lease] | None = None
+
+    def __init__(self, line: Line) -> None:
+        super().__init__(daemon=True)
+        self._line = line
+
+    def run(self) -> None:
+        while True:
+            time.sleep(self._line.settings.lease_seconds / TOUCHES_PER_LEASE)
+            with suppress(*OUTAGES):
+                if held := self.held:
+                    held[0].touch(held[1])
+                self._line.tally.flush()
+
+
+@cache
+def keeper_for(line: Line) -> Keeper:
+    keeper = Keeper(line)
+    keeper.start()
+    return keeper

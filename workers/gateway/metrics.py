@@ -1,0 +1,67 @@
+"""The whole line's metrics, for Prometheus. Every gateway gives the same figures."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from fastapi import APIRouter, Response
+from prometheus_client import CONTENT_TYPE_LATEST, Metric, generate_latest
+from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
+
+from common.line import the_line
+from common.status import status_in_redis
+from common.tally import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
+from paraph.results import Decision
+from tasks.dispatch import CHAINS
+from workers.gateway.tokens import requires
+
+router = APIRouter(dependencies=[requires("metrics_token")], include_in_schema=False)
+
+
+@router.get("/metrics")
+def metrics() -> Response:
+    return Response(generate_latest(_LineCollector()), media_type=CONTENT_TYPE_LATEST)
+
+
+class _LineCollector(Collector):
+    def collect(self) -> Iterator[Metric]:
+        status = status_in_redis(the_line())
+        queues = status.backlogs.items()
+        yield _gauge("backlog", "Unfinished jobs.", "queue", {name: queue.unfinished for name, queue in queues})
+        ages = {name: queue.oldest_seconds for name, queue in queues}
+        yield _gauge("backlog_oldest_seconds", "Age of the oldest unfinished job.", "queue", ages)
+        yield _gauge("processes", "Processes that gave a sign of life lately.", "role", dict(status.roles))
+        yield GaugeMetricFamily(
+            "paraph_failed_scans", "Scans that wait for a retry.", status.decisions[Decision.FAILED]
+        )
+        yield GaugeMetricFamily("paraph_webhook_failing", "1 while deliveries fail.", status.webhook_fault is not None)
+        steps = [step for chain in CHAINS.values() for step in chain]
+        yield _counter(DECISIONS, "Results recorded.", "decision", list(Decision))
+        yield _counter(STEP_FAILURES, "Steps that raised an error.", "step", steps)
+        yield _histogram(STEP_SECONDS, "Time in each step.", "step")
+        yield _histogram(SCORES, "Scores, as log10 likelihood ratios.", "method")
+
+
+def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> Metric:
+    family = GaugeMetricFamily(f"paraph_{name}", meaning, labels=[label])
+    for labelled, value in values.items():
+        family.add_metric([labelled], value)
+    return family
+
+
+def _counter(name: str, meaning: str, label: str, known: list[str]) -> Metric:
+    """Every known label starts at 0, or Prometheus would miss its first increase."""
+    family, totals = CounterMetricFamily(f"paraph_{name}", meaning, labels=[label]), the_line().tally.totals(name)
+    for labelled in known:
+        family.add_metric([labelled], totals.get(labelled, 0))
+    return family
+
+
+def _histogram(name: str, meaning: str, label: str) -> Metric:
+    family, totals = HistogramMetricFamily(f"paraph_{name}", meaning, labels=[label]), the_line().tally.totals(name)
+    for labelled in sorted({field.split()[0] for field in totals}):
+        counts = accumulate(totals.get(f"{labelled} {bound}", 0) for bound in BOUNDS[name])
+        buckets = list(zip(map(floatToGoString, BOUNDS[name]), counts, strict=True))
+        family.add_metric([labelled], buckets, totals[f"{labelled} sum"])
+    return family

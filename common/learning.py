@@ -1,10 +1,11 @@
 """Keeps a signer's template in step with their specimens."""
 
+import time
 from dataclasses import replace
 
 from common.buckets import ENROLLMENTS, Entry
 from common.enrollments import Enrollment, digests_of, specimens_among
-from common.line import Line
+from common.line import LearningJob, Line
 from paraph import limits
 from paraph.enrollment import Sample, build_template, read_samples
 from paraph.errors import EnrollmentError, UnreadableError
@@ -13,20 +14,20 @@ from paraph.template import Status
 ESTABLISHED = (Status.USED, Status.SUPERSEDED)
 
 
-def bring_up_to_date(line: Line, signer: str, is_quiet: bool) -> bool:
-    """False, with nothing learned, where loose files may still be arriving."""
-    last = line.enrollments.last(signer)
+def bring_up_to_date(line: Line, job: LearningJob) -> float:
+    """Gives 0 when that is done, or else the seconds to wait because loose files may still be arriving."""
+    last = line.enrollments.last(job.signer)
     # Listing again after each write catches the specimens that came meanwhile.
     while is_outdated(line, last, listing := line.enrollments.listing(last)):
-        files = [_samples_in(line, entry) for entry in specimens_among(listing)]
-        ends_with_session = bool(files) and len(files[-1]) > 1
-        if not (is_quiet or ends_with_session):
-            return False
-        enrollment = Enrollment(signer=signer, digests=digests_of(listing))
-        last, is_quiet = _learn(line, enrollment, [sample for file in files for sample in file], last), False
+        specimens = specimens_among(listing)
+        wait = _until_quiet(job, listing, line.settings.quiet_seconds)
+        if wait > 0 and not (specimens and len(_samples_in(line, specimens[-1])) > 1):  # a session is complete
+            return wait
+        samples = [sample for entry in specimens for sample in _samples_in(line, entry)]
+        last = _learn(line, Enrollment(signer=job.signer, digests=digests_of(listing)), samples, last)
         line.enrollments.save(last)
     line.enrollments.mark_learned(last)
-    return True
+    return 0
 
 
 def give_up(line: Line, signer: str, cause: str) -> None:
@@ -43,16 +44,35 @@ def is_outdated(line: Line, last: Enrollment, listing: list[Entry]) -> bool:
     return bool(last.digests) and not last.problem and not line.templates.exists(last.signer)
 
 
+def _until_quiet(job: LearningJob, listing: list[Entry], quiet_seconds: float) -> float:
+    now = time.time()
+    changes = [job.asked_at, *(entry.modified.timestamp() for entry in listing)]
+    # A time well in the future is another machine's wrong clock.
+    return max((change for change in changes if change < now + quiet_seconds), default=0) + quiet_seconds - now
+
+
 def _learn(line: Line, enrollment: Enrollment, samples: list[Sample], last: Enrollment) -> Enrollment:
     established = {report.name for report in last.samples if report.status in ESTABLISHED}
+    considered = _newest(samples, established)
     try:
-        template = build_template(samples, line.settings.method, established)
+        template = build_template(considered, line.settings.method, established)
     except EnrollmentError as error:
-        if last.digests:  # else the template came from elsewhere, and is not ours to remove
+        if established:  # else any template came from elsewhere, and is not ours to remove
             line.templates.remove(enrollment.signer)
         return enrollment.model_copy(update={"problem": str(error)})
     line.templates.put(enrollment.signer, replace(template, specimen_digest=enrollment.digest))
-    return enrollment.model_copy(update={"samples": list(template.samples), "warnings": list(template.warnings)})
+    warnings = list(template.warnings)
+    if len(considered) < len(samples):
+        warnings.append(f"There are {len(samples)} samples. Only {len(considered)} of the newest were looked at.")
+    return enrollment.model_copy(update={"samples": list(template.samples), "warnings": warnings})
+
+
+def _newest(samples: list[Sample], established: set[str]) -> list[Sample]:
+    """Screening compares every pair, so it gets a bounded number. A flood of new ones displaces no established one."""
+    trusted = [sample for sample in samples if sample.name in established][-limits.SAMPLES.most // 2 :]
+    others = [sample for sample in samples if sample.name not in established][len(trusted) - limits.SAMPLES.most :]
+    kept = {*trusted, *others}
+    return [sample for sample in samples if sample in kept]
 
 
 def _samples_in(line: Line, entry: Entry) -> list[Sample]:

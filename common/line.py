@@ -68,6 +68,12 @@ class Line:
     def ask_to_learn(self, signer: str, again: bool = True) -> None:
         self.signers.add(self.ids.signer(signer), LearningJob(signer=signer).model_dump_json(), again=again)
 
+    def learn_again(self, signer: str) -> None:
+        """Though the specimens are the same: after a failure, or to change to the line's present method."""
+        last = self.enrollments.last(signer)
+        self.enrollments.save(last.model_copy(update={"digests": dict.fromkeys(last.digests, "")}))
+        self.ask_to_learn(signer)
+
     def is_learning(self, signer: str) -> bool:
         return self.ids.signer(signer) in self.signers
 

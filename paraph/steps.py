@@ -17,7 +17,6 @@ from paraph.template import Template
 
 packable("box")(Box)
 
-UNSIGNED = Result(Decision.UNSIGNED, "No signature was found.")
 DISPUTED = "The signer's references are not all by one hand, so a match proves nothing. Enrol the signer again."
 REASONS = {
     Decision.ACCEPT: "The signature matches the references.",
@@ -47,6 +46,10 @@ def preprocess(template: Template, source: Source) -> Work | None:
         return None
     matcher = method_named(template.method).matcher
     return Work(ink.box, matcher.fingerprint(), matcher.preprocess(ink))
+
+
+def unsigned(template: Template) -> Result:
+    return Result(Decision.UNSIGNED, "No signature was found.", method=template.method, template=template.id)
 
 
 def fits(template: Template, work: Work) -> bool:

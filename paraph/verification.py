@@ -12,7 +12,7 @@ def verify(template: Template, scan: Source) -> Result:
     """
     work = steps.preprocess(template, scan)
     if work is None:
-        return steps.UNSIGNED
+        return steps.unsigned(template)
     return steps.classify(template, steps.extract(template, steps.overlay(template, work)))
 
 

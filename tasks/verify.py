@@ -26,7 +26,7 @@ def preprocess(line: Line, parcel: Parcel) -> Parcel | None:
         work = steps.preprocess(scan.template, scan.content)
     except UnreadableError as error:
         return _conclude(line, parcel, Result(Decision.UNREADABLE, str(error)))
-    return replace(parcel, work=pack(work)) if work else _conclude(line, parcel, steps.UNSIGNED)
+    return replace(parcel, work=pack(work)) if work else _conclude(line, parcel, steps.unsigned(scan.template))
 
 
 @step("paraph.overlay", VERIFY)

@@ -1,6 +1,7 @@
 rule_files: [alerts.yml]
 tests:
   - name: a long backlog that moves wakes nobody, and one that stands still does
+    interval: 1m
     input_series:
       - {series: 'paraph_backlog_oldest_seconds{queue="verify"}', values: 600x30}
       - {series: 'paraph_decisions_total{decision="accept"}', values: 0+100x15 1500x15}
@@ -12,6 +13,7 @@ tests:
           - exp_labels: {severity: page}
             exp_annotations: {summary: "Scans wait and none finishes. Run `paraph status`."}
   - name: one gateway of two is enough
+    interval: 1m
     input_series:
       - {series: 'up{job="paraph", instance="a"}', values: 0x20}
       - {series: 'up{job="paraph", instance="b"}', values: 1x10 0x10}
@@ -23,6 +25,7 @@ tests:
           - exp_labels: {severity: page}
             exp_annotations: {summary: "No gateway answers, or Redis is down. Run `paraph status`."}
   - name: a dirty scanner shows as few accepts
+    interval: 1m
     input_series:
       - {series: 'paraph_decisions_total{decision="accept"}', values: 0+90x60 5400+10x60}
       - {series: 'paraph_decisions_total{decision="review"}', values: 0+10x60 600+90x60}

@@ -2,12 +2,12 @@
 
 from paraph import limits
 from paraph.errors import UnreadableError
-from paraph.pen import columns, inkml, session
+from paraph.pen import columns, inkml, jsignature, session, signature_pad, topaz, unipen
 from paraph.pen.trace import Trace
 
 __all__ = ["Trace", "read_traces"]
 
-FORMATS = (session, inkml, columns)
+FORMATS = (session, signature_pad, inkml, unipen, jsignature, topaz, columns)
 
 
 def read_traces(content: bytes) -> list[Trace]:
@@ -20,5 +20,5 @@ def read_traces(content: bytes) -> list[Trace]:
             return traces
     raise UnreadableError(
         "The file is neither an image nor a pen file in a known format "
-        "(a paraph session, InkML, or a SigComp or SVC table, each in UTF-8)."
+        "(a paraph session, InkML, signature_pad, jSignature, Topaz, UNIPEN, or a SigComp or SVC table, each in UTF-8)."
     )

@@ -4,21 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-from pydantic import BaseModel, PositiveFloat, ValidationError
+from pydantic import BaseModel, PositiveFloat, TypeAdapter
 
 from paraph import limits
-from paraph.arrays import Floats
-from paraph.errors import UnreadableError
+from paraph.pen.json_points import Point, parse, stroke_of
 from paraph.pen.trace import Trace
 from paraph.units import MM_PER_UNIT
-
-
-class Point(BaseModel):
-    x: float
-    y: float
-    t: float | None = None
-    pressure: float | None = None
 
 
 class Sample(BaseModel):
@@ -34,22 +25,20 @@ class Session(BaseModel):
     samples: list[Sample]
 
 
+SESSION = TypeAdapter(Session)
+
+
 def recognises(text: str) -> bool:
-    return text.lstrip().startswith(("{", "["))
+    return text.lstrip().startswith("{")
 
 
 def read(text: str) -> list[Trace]:
-    try:
-        session = Session.model_validate_json(text)
-    except ValidationError as error:
-        fault = error.errors(include_input=False)[0]
-        place = ".".join(map(str, fault["loc"])) or "the file"
-        raise UnreadableError(f"The JSON is not a paraph session: {place}: {fault['msg']}.") from None
+    session = parse(SESSION, text, "a paraph session")
     limits.SAMPLES.check(len(session.samples))
     length = MM_PER_UNIT.get(session.unit)
     sign = 1 if session.y_axis == "down" else -1
     return [
-        Trace.of((_stroke(points, sign) for points in sample.strokes), length and length / session.points_per_unit)
+        Trace.of((stroke_of(points, sign) for points in sample.strokes), length and length / session.points_per_unit)
         for sample in session.samples
     ]
 
@@ -63,9 +52,3 @@ def write(traces: Sequence[Trace]) -> bytes:
         samples.append({"strokes": [[{"x": x, "y": y, "pressure": p} for x, y, p in rows] for rows in strokes]})
     unit = "mm" if in_mm else "unknown"
     return json.dumps({"format": "paraph-session", "version": 1, "unit": unit, "samples": samples}).encode()
-
-
-def _stroke(points: list[Point], sign: int) -> Floats:
-    if any(point.pressure is None for point in points):
-        return np.array([(point.x, sign * point.y) for point in points])
-    return np.array([(point.x, sign * point.y, point.pressure) for point in points])

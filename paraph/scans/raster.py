@@ -37,7 +37,7 @@ def read_scan(content: bytes | Image.Image) -> Page:
     except (ParaphError, MemoryError):
         raise
     except Image.DecompressionBombError as error:
-        raise LimitError(f"The image has too many pixels: {error}") from error
+        raise LimitError(f"The image has far more pixels than the limit of {limits.PIXELS.most:,}.") from error
     except UnidentifiedImageError as error:
         raise UnreadableError("The image is cut short or damaged: its header cannot be read.") from error
     except Exception as error:  # Pillow's decoders raise a dozen unrelated types.

@@ -1,5 +1,8 @@
+import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import paraph
 from paraph import steps
@@ -71,3 +74,13 @@ def test_an_unsigned_scan_has_a_picture_too(template):
 def test_an_unknown_method_is_refused_with_the_choices():
     with pytest.raises(paraph.ConfigurationError, match="envelope-vote"):
         paraph.enroll([session_of(1)], method="magic")
+
+
+@pytest.mark.parametrize("method", ["elastic", "envelope", "radon"])
+@given(width=st.integers(1, 900), height=st.integers(1, 300), strokes=st.integers(1, 12), seed=st.integers(0, 999))
+@settings(max_examples=25)
+def test_no_scribble_is_accepted_or_breaks_a_method(templates, method, width, height, strokes, seed):
+    rng, paper = np.random.default_rng(seed), np.full((height, width), 255, np.uint8)
+    cv2.polylines(paper, list(rng.integers((width, height), size=(strokes, 3, 2))), False, 0, int(rng.integers(1, 30)))
+    result = paraph.verify(templates[method], paper)
+    assert result.decision == "unsigned" or (result.decision != "accept" and np.isfinite(result.score))

@@ -15,6 +15,10 @@ SIGCOMP_2011 = "900 900 0\n100 200 5\n300 400 6\n9999 9999 0\n500 600 7\n"
 SIGCOMP_2009 = "ABC-1 4\n100 200 5 1 1\n300 400 6 1 1\n0 0 -1 0 0\n500 600 7 1 1\n"
 SVC = "3\n100 200 0 0\n300 400 10 1\n500 600 20 0\n"
 SVC_WITH_PRESSURE = "3\n100 200 0 0 1 1 5\n300 400 10 1 1 1 6\n500 600 20 2 1 1 7\n"
+JSIGNATURE = "3EZ2_1Y5_7U_a"
+TOPAZ = b"3\r\n2\r\n100 1\r\n98 6\r\n236 10\r\n0\r\n2\r\n\0\0".hex().upper()
+UNIPEN = ".VERSION 1.0\n.COORD Y X\n.PEN_DOWN\n-1 100\n-6 98\n.PEN_UP\n5 5\n.PEN_DOWN\n-10 236\n"
+PAD_STROKES = [[{"x": 100, "y": 1, "time": 5}, {"x": 98, "y": 6, "time": 4}], [{"x": 236, "y": 10}]]
 
 
 def points(text):
@@ -42,6 +46,27 @@ def session_text(**changes):
 )
 def test_tables_are_split_at_pen_lifts_with_y_turned_downward(text, unit, resave):
     assert points(resave(text)) == ([[[100, -200], [300, -400]], [[500, -600]]], unit)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        JSIGNATURE,
+        f"data:image/jsignature;base30,{JSIGNATURE}\n",
+        TOPAZ,
+        UNIPEN,
+        json.dumps(PAD_STROKES),
+        json.dumps([{"penColor": "black", "points": stroke} for stroke in PAD_STROKES]),
+    ],
+    ids=["jSignature", "data URL", "Topaz", "UNIPEN", "signature_pad 2", "signature_pad 4"],
+)
+def test_each_pad_format_gives_the_same_strokes(text):
+    assert points(text) == ([[[100, 1], [98, 6]], [[236, 10]]], None)
+
+
+def test_unipen_gives_its_resolution_for_each_axis():
+    text = UNIPEN.replace(".COORD", ".X_POINTS_PER_MM 2\n.Y_POINTS_PER_INCH 25.4\n.COORD")
+    assert points(text) == ([[[50, 1], [49, 6]], [[118, 10]]], 1)
 
 
 def test_inkml_without_a_format_has_x_and_y():
@@ -90,6 +115,10 @@ def test_a_written_session_reads_back():
         (inkml("<trace>1 2")[:-3], "cut short"),
         (inkml("<trace>1 2, 3</trace>"), "too few values"),
         (inkml("<trace>1 two</trace>"), "damaged"),
+        (JSIGNATURE[:-2], "cut short"),
+        (TOPAZ[:-16], "cut short"),
+        (UNIPEN[:-5], "cut short"),
+        ("[[1, 2]]", "signature_pad"),
         ("<svg/>", "not InkML"),
         ('<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "entities"),
         (session_text(unit="furlong"), "unit"),
@@ -118,7 +147,19 @@ def test_a_limit_names_the_way_to_raise_it(text, variable):
 
 
 @given(
-    st.sampled_from([SIGCOMP_2011, SIGCOMP_2009, SVC, session_text(), inkml("<trace>1 2,'3'4,5 9</trace>")]), st.data()
+    st.sampled_from(
+        [
+            SIGCOMP_2011,
+            SIGCOMP_2009,
+            SVC,
+            JSIGNATURE,
+            TOPAZ,
+            UNIPEN,
+            session_text(),
+            inkml("<trace>1 2,'3'4,5 9</trace>"),
+        ]
+    ),
+    st.data(),
 )
 def test_a_damaged_file_gives_ink_or_a_typed_error(text, data):
     start = data.draw(st.integers(0, len(text)))

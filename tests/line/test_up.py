@@ -28,6 +28,10 @@ def test_a_line_is_private_stops_cleanly_and_keeps_its_data(tmp_path, templates)
         [after] = again.wait_for("alice/after")
         assert (after["method"], after["score"]) == ("envelope", paraph.verify(templates["envelope"], genuine(1)).score)
 
+        again.run("enrollment", "alice", "--again")
+        again.put_scan("alice/relearned", genuine(1))
+        assert again.wait_for("alice/relearned")[0]["method"] == "elastic"
+
 
 def test_old_results_leave_redis_and_are_still_listed_once(tmp_path):
     with RunningLine(tmp_path, PARAPH_RESULTS_IN_REDIS_SECONDS="1") as line:

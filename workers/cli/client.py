@@ -65,9 +65,15 @@ def results(
 
 
 @commands.command()
-def enrollment(signer: Signer, as_json: AsJson = False) -> None:
+def enrollment(
+    signer: Signer,
+    again: Annotated[bool, Option("--again", help="Learn the template anew, with the line's present method.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show what became of each of a signer's specimens on the line."""
     with connected_line() as line:
+        if again:
+            line.learn_again(signer)
         last, is_learning = line.enrollments.last(signer), line.is_learning(signer)
     if as_json:
         print(json.dumps({**last.model_dump(mode="json", exclude={"digests"}), "learning": is_learning}))

@@ -45,7 +45,7 @@ def evaluate(
     report: Annotated[Path, Option(dir_okay=False, help="Where the HTML report goes.")] = Path("paraph-report.html"),
     as_json: AsJson = False,
 ) -> None:
-    """Measure error rates on a corpus, and write a report with plots and the worst mistakes."""
+    """Measure error rates on a corpus. The report has plots and the worst mistakes."""
     from paraph.evaluation.outcomes import outcomes_of
     from paraph.evaluation.report import html_report
     from paraph.evaluation.trials import Plan

@@ -26,7 +26,7 @@ class Queue(StrEnum):
 
 @commands.command()
 def demo() -> None:
-    """Start the real line, enrol synthetic signers, verify some scans, and stop."""
+    """Run the real line once, on synthetic signers."""
     from workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_scans
     from workers.stack.supervisor import local_line
 
@@ -93,7 +93,7 @@ def gateway(host: Host = LOOPBACK, port: int = 8000) -> None:
 
 @commands.command()
 def sweeper() -> None:
-    """Find lost work, move old results out of Redis, and feed the webhook."""
+    """Find lost work, archive results and feed the webhook."""
     from workers.sweeper import run_sweeper
 
     run_sweeper()
@@ -112,7 +112,7 @@ def probe(
     heartbeat_file: Annotated[Path, Option(envvar="PARAPH_HEARTBEAT_FILE")],
     ready: Annotated[bool, Option("--ready", help="Also check that Redis and the object store answer.")] = False,
 ) -> None:
-    """For a container's health check: exits with 0 if its worker or sweeper gave a sign of life lately."""
+    """Check a worker's or sweeper's health. Exits with 0 if it gave a sign of life lately."""
     if not heartbeat_file.exists() or time.time() - heartbeat_file.stat().st_mtime > SILENT_SECONDS:
         raise ParaphError(f"No sign of life in {heartbeat_file} for {SILENT_SECONDS} s.")
     if ready:

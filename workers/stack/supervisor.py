@@ -42,7 +42,7 @@ class LocalLine:
 
 @contextmanager
 def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
-    """Ready on entry. SIGTERM raises KeyboardInterrupt, as Ctrl-C does."""
+    """Ready on entry. SIGTERM and a closed terminal raise KeyboardInterrupt, as Ctrl-C does."""
     folder = folder.resolve()
     for part in (folder, folder / "logs", folder / "pids", folder / "minio", folder / "events"):
         part.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -116,5 +116,6 @@ def _sole_user_of(folder: Path) -> Iterator[None]:
 
 
 def _on_stop_signals(handler: Callable[..., object] | signal.Handlers) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
+    under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    for number in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):
         signal.signal(number, handler)

@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable
 
+# Compiling only the modules that get imported saves most of the install's time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint bench faults
 
 demo: .venv/product

@@ -9,7 +9,7 @@ from common.settings import Settings
 from paraph.packing import pack, unpack
 
 SERIALIZER = "paraph"
-register(SERIALIZER, pack, unpack, content_type="application/x-paraph-msgpack", content_encoding="binary")
+register(SERIALIZER, pack, unpack, content_type="application/x-paraph-msgpack", content_encoding="binary")  # type: ignore[no-untyped-call]
 
 # With Redis a lower number goes first, and each priority is a list of its own.
 PRIORITIES = (0, 3, 6, 9)

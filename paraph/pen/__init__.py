@@ -1,5 +1,7 @@
 """Reading what a tablet recorded."""
 
+import io
+
 from paraph import limits
 from paraph.errors import UnreadableError
 from paraph.pen import columns, inkml, jsignature, session, signature_pad, topaz, unipen
@@ -13,7 +15,7 @@ FORMATS = (session, signature_pad, inkml, unipen, jsignature, topaz, columns)
 def read_traces(content: bytes) -> list[Trace]:
     """Every sample in a pen file, whose format follows from its content."""
     limits.PEN_BYTES.check(len(content))
-    text = content.decode("utf-8-sig", errors="replace")
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace").read()
     for pen_format in FORMATS:
         if pen_format.recognises(text):
             traces: list[Trace] = pen_format.read(text)

@@ -10,7 +10,7 @@ from paraph.errors import UnreadableError
 from paraph.pen.trace import Trace, split_at_lifts
 
 SIGCOMP_MM_PER_UNIT = 0.01
-ROW_OF_NUMBERS = re.compile(r"^[ \t]*[-+.\d]+([ \t]+[-+.\deE]+){2,}[ \t\r]*$", re.MULTILINE)
+ROW_OF_NUMBERS = re.compile(r"^[ \t]*[-+.\d]+([ \t]+[-+.\deE]+){2,}[ \t]*$", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, PositiveFloat, TypeAdapter
+from pydantic import BaseModel, JsonValue, PositiveFloat, TypeAdapter
 
 from paraph import limits
 from paraph.pen.json_points import Point, parse, stroke_of
@@ -16,13 +16,14 @@ class Sample(BaseModel):
     strokes: list[list[Point]]
 
 
-class Session(BaseModel):
+class Session(BaseModel, extra="forbid"):  # a misspelt `y_axis` would mirror the signature
     format: Literal["paraph-session"]
     version: Literal[1]
     unit: Literal["mm", "cm", "in", "pt", "px", "unknown"]
     points_per_unit: PositiveFloat = 1
     y_axis: Literal["down", "up"] = "down"
     samples: list[Sample]
+    notes: JsonValue = None
 
 
 SESSION = TypeAdapter(Session)

@@ -122,6 +122,7 @@ def test_a_written_session_reads_back():
         ("<svg/>", "not InkML"),
         ('<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "entities"),
         (session_text(unit="furlong"), "unit"),
+        (session_text(yAxis="up"), "yAxis"),
         (session_text(version=2), "version"),
         (session_text()[:-9], "JSON"),
     ],

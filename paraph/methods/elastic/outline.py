@@ -20,7 +20,8 @@ SURROUNDING_BLUR_PX = 1.25
 def trace_outline(sheet: Pixels, axes: tuple[Floats, Floats]) -> Floats:
     """9 x STEPS: heading (2), turn, the ink beside the path (4), and the place in the frame (2)."""
     places, headings, turns = walk(sheet)
-    beside, reduced = [], sheet.astype(np.float32)
+    reduced: Floats = sheet.astype(np.float32)
+    beside = []
     for level, distances in enumerate(SURROUNDINGS_PX, 1):
         reduced = cv2.pyrDown(reduced)
         nearby = cv2.GaussianBlur(reduced, (7, 7), SURROUNDING_BLUR_PX)

@@ -15,7 +15,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, RunningLine(Path(folder), workers=2, is_quick=False) as line:
         outcome = run_storm(line, SCANS, SIGNERS, ROUNDS)
     rows = [(fault, len(pauses), f"{max(pauses):.1f}") for fault, pauses in outcome.pauses.items()]
-    print_table(("fault", "times", "longest until work resumed, s"), rows)
+    print_table(("fault", "times", "longest until a new scan had its result, s"), rows)
     print(f"{outcome.scans:,} scans; missing, doubled or with another score: {len(outcome.wrong)}", *outcome.wrong[:20])
     raise SystemExit(bool(outcome.wrong) or max(map(max, outcome.pauses.values())) > LONGEST_PAUSE_SECONDS)
 

@@ -13,7 +13,8 @@ from paraph.methods.elastic.distances import compare_each_other, features_of, us
 from paraph.specimens import Specimen, are_from_tablet
 
 METHOD = "elastic"
-STRANGER_SCORE = -2.0  # against every other sample alone
+# Against one other sample alone, about 1 genuine signature in 80 scores under this, and 19 strangers in 20.
+STRANGER_SCORE = -1.15
 # Distances, as shares of the usual one between two signing acts.
 SAME_ACT, SAME_FILE = 0.5, 0.02
 TYPICAL_DISTANCE = 0.15
@@ -44,8 +45,9 @@ class Screening:
 
     def majority(self, samples: Sequence[int]) -> list[int] | None:
         """Those by one hand, if they are more than half."""
-        is_linked = [[self.fit(one, [other]) > STRANGER_SCORE for other in samples] for one in samples]
-        _, hands = connected_components(np.array(is_linked), directed=False)
+        pairs = [features_of(self._each_other[one].among([other]), None) for one in samples for other in samples]
+        scores = shipped_scorer(METHOD).score(np.array(pairs), 1, False).reshape(len(samples), -1)
+        _, hands = connected_components((scores + scores.T) / 2 > STRANGER_SCORE, directed=False)
         most = [sample for sample, hand in zip(samples, hands, strict=True) if hand == np.bincount(hands).argmax()]
         return most if 2 * len(most) > len(samples) else None
 

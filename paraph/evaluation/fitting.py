@@ -1,5 +1,7 @@
 """Scorers and thresholds from trials."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from paraph.arrays import Floats
@@ -36,7 +38,13 @@ def fit_rules(method: str, table: Table, scores: Floats, false_accept: float, fa
         reject = min(-_exceeded_by(false_reject, -values[is_genuine], weights[is_genuine]), 0.0)
         # Where the two cross, the corpus is easy or small. What lies between them is still in doubt.
         rules.append(Rule(method, count, from_tablet, round(min(reject, accept), 3), round(max(reject, accept), 3)))
-    return rules
+    return careful_on_tablets(rules)
+
+
+def careful_on_tablets(rules: list[Rule]) -> list[Rule]:
+    """Few writers have pen traces, so a looser threshold for them than for scans would be luck."""
+    for_scans = {(rule.method, rule.references): rule.accept for rule in rules if not rule.from_tablet}
+    return [replace(r, accept=max(r.accept, for_scans.get((r.method, r.references), r.accept))) for r in rules]
 
 
 def _exceeded_by(share: float, values: Floats, weights: Floats) -> float:

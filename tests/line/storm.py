@@ -43,8 +43,8 @@ def switch_events_off(line):
 
 def repeat_events(line):
     assert line.run("setup").returncode == 0  # and switch them on again
-    versions = insist(lambda: list(line.s3.list_objects("scans", recursive=True, include_version=True)))
-    insist(lambda: line.send_events([(found.object_name, found.version_id) for found in versions[-500:]]))
+    versions = insist(lambda: list(line.s3.list_objects("scans", "storm-0/", True, include_version=True)))
+    insist(lambda: line.send_events([(found.object_name, found.version_id) for found in versions] * 3))
 
 
 def restart_in_turn(line):
@@ -69,7 +69,7 @@ FAULTS = {
 class Outcome:
     scans: int
     wrong: list  # the (key, score) pairs that are missing, doubled or unexpected
-    pauses: dict  # for each fault, the seconds from its start until chains ended again
+    pauses: dict  # for each fault, the seconds until a new scan had its result
 
 
 @cache
@@ -96,6 +96,14 @@ def upload_customer(line, number, scans):
     return expected
 
 
+def seconds_to_decide(line, key):
+    """A new, urgent scan must get through every part of the line, so its result shows that work has resumed."""
+    began = time.monotonic()
+    insist(partial(line.put_scan, key, genuine(1), urgent="true"))
+    eventually(lambda: key in str(insist(partial(line.redis.xrevrange, "paraph:results:stream", count=300))), pause=0.3)
+    return time.monotonic() - began
+
+
 def run_storm(line, scans, signers, rounds=1):
     """Each fault strikes `rounds` times, each time with a fresh share of the uploads under way."""
     strikes, expected, pauses = list(FAULTS) * rounds, [], defaultdict(list)
@@ -105,13 +113,9 @@ def run_storm(line, scans, signers, rounds=1):
             customers = range(turn, signers, len(strikes))
             uploads = [scanner.submit(upload_customer, line, number, scans // signers) for number in customers]
             eventually(lambda before=before: line.decided() > before, pause=0.02)
-            began = time.monotonic()
             FAULTS[fault](line)
-            # The share may have finished already, so one more scan shows when work resumes.
-            witness, at_fault = f"storm-0/witness-{turn}.png", line.decided()
-            insist(partial(line.put_scan, witness, genuine(1)))
-            eventually(lambda at_fault=at_fault: line.decided() > at_fault, pause=0.02)
-            pauses[fault].append(time.monotonic() - began)
+            witness = f"storm-0/witness-{turn}.png"
+            pauses[fault].append(seconds_to_decide(line, witness))
             expected += [
                 (witness, undisturbed_score(1, genuine(1))),
                 *(pair for job in uploads for pair in job.result()),

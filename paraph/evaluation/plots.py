@@ -34,7 +34,8 @@ def det_chart(outcome: Outcome) -> Chart:
         in_set = outcome.table.set_names == name
         genuine, forged = (outcome.scores[in_set & (outcome.table.kinds == k)] for k in (Kind.GENUINE, Kind.SKILLED))
         if len(genuine) and len(forged):
-            lines[name] = _points(*map(_det_place, error_curve(genuine, forged)))
+            curve = np.array(error_curve(genuine, forged))
+            lines[name] = _points(*_det_place(curve[:, (curve <= DET_RANGE[1]).all(axis=0)]))
     ticks = {f"{percent:g}": float(_det_place(np.array(percent / 100))) for percent in DET_PERCENTS}
     return Chart("DET curves", "skilled forgeries accepted, %", "genuine not accepted, %", ticks, ticks, lines)
 

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 from base64 import b64decode
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -109,14 +109,20 @@ class Containers:
         command = [*program, *(word for word in service["command"] if word != "redis-server")]
         return subprocess.Popen(command, env=self.environment(name), cwd=self.folder / name)
 
+    def restart_stopped(self):
+        """What a restart policy does."""
+        self.processes |= {name: self.start(name) for name, old in self.processes.items() if old.poll() is not None}
+
     @contextmanager
     def running(self):
-        with ExitStack() as stack:
+        try:
             for name in sorted(self.services, key=lambda name: (name not in STORES, name != "setup")):
-                process = stack.enter_context(self.start(name))
-                stack.callback(process.kill)
+                self.processes[name] = self.start(name)
                 if name == "setup":
-                    assert process.wait(120) == 0
-                else:
-                    self.processes[name] = process
+                    assert self.processes[name].wait(120) == 0
+                    del self.processes[name]
             yield
+        finally:
+            for process in self.processes.values():
+                process.kill()
+                process.wait()

@@ -46,9 +46,9 @@ def main(folder):
     worker = services.pop("verify")
     del services["flower"]
     with ExitStack() as stack:
+        containers = Containers(services | {"east": worker, "west": worker}, folder, host=f"{NETWORK}.1")
         for number, name in enumerate(("east", "west"), 2):
-            services[name] = worker | {"program": [*new_host(stack, name, number), *PARAPH]}
-        containers = Containers(services, folder, host=f"{NETWORK}.1")
+            containers.services[name]["program"] = [*new_host(stack, name, number), *PARAPH]
         stack.enter_context(containers.running())
         line = Client(containers.client_settings())
         line.put_specimen("alice/visit.json", session_of(1))
@@ -60,6 +60,7 @@ def main(folder):
                 line.put_scan(f"{prefix}{number}", genuine(1))
             eventually(lambda: line.results(prefix), pause=0.01)
             ip(f"link set {victim} nomaster")  # packets vanish, and no connection is closed
+            eventually(lambda: containers.restart_stopped() or len(line.results(prefix)) >= SCANS)
             results = line.wait_for(prefix, SCANS)
             ip(f"link set {victim} master hub")
             assert sorted((r["key"], r["score"]) for r in results) == sorted(

@@ -39,9 +39,11 @@ def test_the_signer_scores_above_a_forger_and_a_stranger(method, enrolment):
 def test_packing_between_the_steps_changes_nothing(templates, method):
     template = templates[method]
     work = steps.preprocess(template, genuine(1))
-    for step in (steps.overlay, steps.extract, steps.classify):
-        work = step(template, unpack(pack(work)))
-    assert work == paraph.verify(template, genuine(1))
+    stored, passed = paraph.Template.from_bytes(template.to_bytes()), work
+    for step in (steps.overlay, steps.extract):
+        work, passed = step(template, work), step(stored, unpack(pack(passed)))
+    assert passed.value.tolist() == work.value.tolist()  # to the last bit, or a score could round another way
+    assert steps.classify(stored, passed) == paraph.verify(template, genuine(1))
 
 
 @every_method

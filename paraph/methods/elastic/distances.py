@@ -38,7 +38,9 @@ class Comparison:
 
 
 def compare(signature: Descriptions, references: Descriptions) -> Comparison:
-    return Comparison({name: view.costs(signature[name], references[name])[0] for name, view in VIEWS.items()})
+    costs = {name: view.costs(signature[name], references[name])[0] for name, view in VIEWS.items()}
+    # Sums depend on the order in memory, and that must be the same after a trip through the line's queue.
+    return Comparison({name: np.ascontiguousarray(cost) for name, cost in costs.items()})
 
 
 def compare_each_other(signatures: Sequence[Descriptions]) -> list[Comparison]:

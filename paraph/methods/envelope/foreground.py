@@ -57,7 +57,9 @@ def find_foreground(ink: Ink) -> Foreground:
     centre = weights @ places
     scale = WORKING_DPI / (ink.dpi or WORKING_DPI)
     directions = (cosine[used] + 1j * sine[used]).astype(np.complex64)
-    return Foreground(((places - centre) * scale).astype(np.float32), weights, directions, centre, scale, bool(ink.dpi))
+    return Foreground(
+        ((places - centre) * scale).astype(np.float32, order="C"), weights, directions, centre, scale, bool(ink.dpi)
+    )
 
 
 def _edges(steepness: Floats) -> Pixels:

@@ -84,12 +84,9 @@ class Buckets:
             return self.client.stat_object(bucket, key, version_id=version).metadata or {}
         return {}
 
-    def put(self, bucket: str, key: str, content: bytes, metadata: Mapping[str, str] | None = None) -> Entry:
+    def put(self, bucket: str, key: str, content: bytes, metadata: Mapping[str, str] | None = None) -> None:
         with store_errors():
-            stored = self.client.put_object(
-                bucket, key, io.BytesIO(content), len(content), metadata={**(metadata or {})}
-            )
-        return Entry(key, version_or_none(stored.version_id), stored.etag or "", datetime.now().astimezone())
+            self.client.put_object(bucket, key, io.BytesIO(content), len(content), metadata={**(metadata or {})})
 
     def put_once(self, bucket: str, key: str, content: bytes) -> bytes:
         """Stores `content` unless the key is taken, and returns what the key holds now. Of many racers one wins."""

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import cache, partial
 
 from common.buckets import ENROLLMENTS, Entry
 from common.enrollments import Enrollment, digests_of, specimens_among
@@ -17,13 +18,14 @@ ESTABLISHED = (Status.USED, Status.SUPERSEDED)
 def bring_up_to_date(line: Line, job: LearningJob) -> float:
     """Gives 0 when that is done, or else the seconds to wait because loose files may still be arriving."""
     last = line.enrollments.last(job.signer)
+    samples_in = cache(partial(_samples_in, line))
     # Listing again after each write catches the specimens that came meanwhile.
     while is_outdated(line, last, listing := line.enrollments.listing(last)):
         specimens = specimens_among(listing)
         wait = _until_quiet(job, listing, line.settings.quiet_seconds)
-        if wait > 0 and not (specimens and len(_samples_in(line, specimens[-1])) > 1):  # a session is complete
+        if wait > 0 and not (specimens and len(samples_in(specimens[-1])) > 1):  # a session is complete
             return wait
-        samples = [sample for entry in specimens for sample in _samples_in(line, entry)]
+        samples = [sample for entry in specimens for sample in samples_in(entry)]
         last = _learn(line, Enrollment(signer=job.signer, digests=digests_of(listing)), samples, last)
         line.enrollments.save(last)
     line.enrollments.mark_learned(last)

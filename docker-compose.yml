@@ -48,11 +48,9 @@ services:
       MINIO_ROOT_PASSWORD: ${PARAPH_S3_SECRET_KEY:?run deploy/make-env}
       MINIO_UPDATE: "off"
       MINIO_BROWSER: "off"
-      MINIO_API_SYNC_EVENTS: "on"
       MINIO_NOTIFY_WEBHOOK_ENABLE_PARAPH: "on"
       MINIO_NOTIFY_WEBHOOK_ENDPOINT_PARAPH: http://gateway:8000/events
       MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_PARAPH: ${PARAPH_EVENT_TOKEN:?run deploy/make-env}
-      MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_PARAPH: /data/events
     restart: unless-stopped
     ports: ["127.0.0.1:9000:9000"]
     volumes: [minio:/data]

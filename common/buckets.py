@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from http import HTTPStatus
 
 import urllib3
@@ -18,7 +18,13 @@ from paraph.limits import Limit
 SCANS, ENROLLMENTS, TEMPLATES, RESULTS = "scans", "enrollments", "templates", "results"
 MISSING = {"NoSuchKey", "NoSuchVersion"}
 # A result is final, so only answers that are surely about the object itself count. All others are waited out.
-FINAL = {"InvalidRequest", "KeyTooLongError", "XMinioInvalidObjectName", "XMinioInvalidResourceName"}
+FINAL = {
+    "InvalidRequest",
+    "KeyTooLongError",
+    "MetadataTooLarge",
+    "XMinioInvalidObjectName",
+    "XMinioInvalidResourceName",
+}
 CONNECTIONS = 16
 
 
@@ -71,38 +77,59 @@ class Buckets:
             http_client=self.http,
         )
 
-    def get(self, bucket: str, key: str, version: str | None = None, limit: Limit | None = None) -> bytes | None:
-        """None where there is no such object."""
-        with store_errors(ignore=MISSING), self.client.get_object(bucket, key, version_id=version) as response:
+    def get(
+        self,
+        bucket: str,
+        key: str,
+        version: str | None = None,
+        limit: Limit | None = None,
+        span: tuple[int, int] = (0, 0),
+    ) -> bytes | None:
+        """None where there is no such object. `span` is an offset and a length, which is 0 for all."""
+        with store_errors(ignore=MISSING), self.client.get_object(bucket, key, *span, version_id=version) as response:
             if limit:
                 limit.check(int(response.headers.get("Content-Length", 0)))
             return response.read()
         return None
+
+    def get_with_etag(self, bucket: str, key: str) -> tuple[bytes | None, str | None]:
+        with store_errors(ignore=MISSING), self.client.get_object(bucket, key) as response:
+            return response.read(), response.headers["ETag"]
+        return None, None
 
     def headers(self, bucket: str, key: str, version: str | None) -> Mapping[str, str]:
         with store_errors(ignore=MISSING):
             return self.client.stat_object(bucket, key, version_id=version).metadata or {}
         return {}
 
-    def put(self, bucket: str, key: str, content: bytes, metadata: Mapping[str, str] | None = None) -> None:
+    def put(self, bucket: str, key: str, content: bytes, metadata: Mapping[str, str] | None = None) -> Entry:
         with store_errors():
-            self.client.put_object(bucket, key, io.BytesIO(content), len(content), metadata={**(metadata or {})})
+            stored = self.client.put_object(
+                bucket, key, io.BytesIO(content), len(content), metadata={**(metadata or {})}
+            )
+        return Entry(key, version_or_none(stored.version_id), stored.etag or "", datetime.now(UTC))
 
-    def put_once(self, bucket: str, key: str, content: bytes) -> bytes:
-        """Stores `content` unless the key is taken, and returns what the key holds now. Of many racers one wins."""
+    def put_if_unchanged(self, bucket: str, key: str, content: bytes, etag: str | None) -> bool:
+        """Stores `content` if the key still has this ETag, or for None is still free. Of many racers one wins."""
         with store_errors():
             # The client has no public call for a conditional write.
             url = self.client.get_presigned_url("PUT", bucket, key)
-            status = self.http.request("PUT", url, body=content, headers={"If-None-Match": "*"}).status
-        if status == HTTPStatus.OK:
-            return content
-        if status == HTTPStatus.PRECONDITION_FAILED and (winner := self.get(bucket, key)):
-            return winner
-        raise StoreError(f"The object store answered a write with HTTP {status}.")
+            condition = {"If-Match": etag} if etag else {"If-None-Match": "*"}
+            status = self.http.request("PUT", url, body=content, headers=condition).status
+        if status not in (HTTPStatus.OK, HTTPStatus.PRECONDITION_FAILED):
+            raise StoreError(f"The object store answered a write with HTTP {status}.")
+        return status == HTTPStatus.OK
 
-    def delete(self, bucket: str, key: str) -> None:
+    def put_once(self, bucket: str, key: str, content: bytes) -> bytes:
+        """Stores `content` unless the key is taken, and returns what the key holds now."""
+        while not self.put_if_unchanged(bucket, key, content, None):
+            if (winner := self.get(bucket, key)) is not None:
+                return winner
+        return content
+
+    def delete(self, bucket: str, key: str, version: str | None = None) -> None:
         with store_errors():
-            self.client.remove_object(bucket, key)
+            self.client.remove_object(bucket, key, version)
 
     def entries(
         self, bucket: str, prefix: str = "", after: str | None = None, versions: bool = False
@@ -122,6 +149,8 @@ def store_errors(ignore: frozenset[str] | set[str] = frozenset()) -> Iterator[No
     except S3Error as error:
         if error.code not in ignore:
             raise _kind_of(error)(f"The object store answered {error.code}.") from None
+    except ValueError:  # S3 allows keys such as a/../b, which its client refuses to ask for
+        raise BadObjectError("The S3 client cannot ask for an object with this key.") from None
     except (MinioException, urllib3.exceptions.HTTPError) as error:
         cause = getattr(error, "reason", None) or error
         raise StoreError(f"The object store cannot be reached ({type(cause).__name__}).") from None

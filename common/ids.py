@@ -24,7 +24,11 @@ class Ids:
         return self._hash("key", key)
 
     def upload(self, upload: Upload | Entry) -> str:
-        return f"{self.document(upload.key)}-{self._hash('version', upload.version or upload.etag)}"
+        item = f" {upload.item}" if isinstance(upload, Upload) and upload.item else ""
+        return f"{self.document(upload.key)}-{self._hash('version', (upload.version or upload.etag) + item)}"
+
+    def specimen(self, signer: str, name: str) -> str:
+        return f"{self.signer(signer)}-{self._hash('specimen', name)}"
 
     def scan(self, key: str, content: bytes) -> str:
         """From the bytes themselves, since an ETag also depends on how they were uploaded."""

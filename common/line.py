@@ -11,13 +11,19 @@ from redis.backoff import ExponentialBackoff
 from redis.exceptions import RedisError
 from redis.retry import Retry
 
+from common.accounts import Accounts
 from common.backlog import Backlog
 from common.buckets import RESULTS, Buckets, StoreError
+from common.desk import Desk
 from common.enrollments import Enrollments
+from common.erasures import Erasures
 from common.heartbeats import Heartbeats
+from common.history import History
 from common.ids import SECRET_KEY, Ids
 from common.keys import decode_signer
+from common.policies import Policy
 from common.records import ScanResult, Upload
+from common.registry import Registry
 from common.results import ResultStore
 from common.settings import Settings, load_settings
 from common.tally import Tally
@@ -44,7 +50,12 @@ class Line:
         self.signers = Backlog(self.redis, ENROLL, remembers=False)
         self.results = ResultStore(self.redis, self.buckets)
         self.templates = TemplateStore(self.buckets)
-        self.enrollments = Enrollments(self.redis, self.buckets, self.ids)
+        self.history = History(self.buckets)
+        self.desk = Desk(self.redis, self.buckets, settings.audit_share)
+        self.enrollments = Enrollments(self.redis, self.buckets, self.ids, self.desk)
+        self.erasures = Erasures(self.redis, self.buckets, self.ids, self.enrollments)
+        self.accounts = Accounts(self.redis, self.buckets)
+        self.policies = Registry(self.redis, self.buckets, "policies", Policy)
         self.tally = Tally(self.redis)
         self.heartbeats = Heartbeats(self.redis)
 
@@ -74,14 +85,21 @@ class Line:
         self.enrollments.save(last.model_copy(update={"digests": dict.fromkeys(last.digests, "")}))
         self.ask_to_learn(signer)
 
+    def erase(self, signer: str, by: str) -> None:
+        self.erasures.erase(signer, by)
+        self.ask_to_learn(signer)  # which takes back what a learning in flight still writes
+
     def is_learning(self, signer: str) -> bool:
         return self.ids.signer(signer) in self.signers
 
-    def await_signer(self, result: ScanResult) -> None:
-        """Has an `unknown_signer` run again once the signer has a template."""
-        if result.decision is Decision.UNKNOWN_SIGNER and result.signer:
-            self.redis.sadd(AWAITING + self.ids.signer(result.signer), result.upload.model_dump_json())
-            self.wake_scans(result.signer)  # the template may have come since this scan looked
+    def follow_up(self, result: ScanResult) -> None:
+        """Hands a result to the review desk, or has an `unknown_signer` run again once the signer has a template."""
+        self.desk.consider(result)
+        if result.decision is not Decision.UNKNOWN_SIGNER:
+            return
+        for signer in result.awaits or result.claimed:
+            self.redis.sadd(AWAITING + self.ids.signer(signer), result.upload.model_dump_json())
+            self.wake_scans(signer)  # the template may have come since this scan looked
 
     def wake_scans(self, signer: str) -> None:
         awaiting = AWAITING + self.ids.signer(signer)

@@ -6,9 +6,11 @@ from itertools import islice
 from common.buckets import RESULTS
 from common.ledger import Position
 from common.line import Line
+from common.records import ScanResult
 from common.results import CLOCK_SKEW_MS, FINAL, OPEN, PAGE
 
-STATE, FILLED = "paraph:refill", "filled"
+# Count the name up when Redis must hold something new, and an upgraded line fills it in.
+STATE, FILLED = "paraph:refill:2", "filled"
 FINISH = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('SET', KEYS[1], ARGV[2]) end"
 
 
@@ -26,9 +28,12 @@ def refill(line: Line) -> None:
 
 
 def _restore(line: Line) -> None:
+    line.desk.refill()  # first, so that no decided case is offered again
     last, ledger = Position(), line.results.ledger.after(Position())
     while page := list(islice(ledger, PAGE)):
         line.scans.mark_finished([line.ids.upload(result) for _, result in page])
+        for _, old in page:
+            line.follow_up(old)
         last = page[-1][0]
     # Final results from well before the ledger's end are in it. Should one be missing, the sweep runs its scan.
     horizon = max(last.milliseconds - CLOCK_SKEW_MS, 0)
@@ -36,12 +41,15 @@ def _restore(line: Line) -> None:
     for entry in line.buckets.entries(RESULTS, FINAL):
         is_archived = 1000 * entry.modified.timestamp() < horizon or entry.key[len(FINAL) : -len(".json")] in archived
         if not is_archived and (result := line.results.read(entry.key)):
-            line.results.publish(result)
-            line.scans.mark_finished([line.ids.upload(result)])
+            _take_back(line, result)
     for entry in line.buckets.entries(RESULTS, OPEN):
         if line.buckets.headers(RESULTS, FINAL + entry.key.removeprefix(OPEN), None):
             line.buckets.delete(RESULTS, entry.key)
         elif result := line.results.read(entry.key):
-            line.results.publish(result)
-            line.scans.mark_finished([line.ids.upload(result)])
-            line.await_signer(result)
+            _take_back(line, result)
+
+
+def _take_back(line: Line, result: ScanResult) -> None:
+    line.results.publish(result)
+    line.follow_up(result)
+    line.scans.mark_finished([line.ids.upload(result)])

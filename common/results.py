@@ -9,11 +9,11 @@ from redis import Redis
 from common.buckets import RESULTS, Buckets
 from common.ledger import Ledger, Placed, Position
 from common.recent import RecentResults
-from common.records import ScanResult
+from common.records import ScanResult, Selection
 
 FINAL, OPEN = "final/", "open/"
 ARCHIVED, ARCHIVING = "paraph:results:archived", "paraph:results:archiving"
-PAGE = 1000
+PAGE, ALL = 1000, Selection()
 CLOCK_SKEW_MS = 3_600_000
 
 
@@ -46,14 +46,15 @@ class ResultStore:
         content = self._buckets.get(RESULTS, key)
         return ScanResult.model_validate_json(content) if content else None
 
-    def page(self, after: Position, count: int = PAGE) -> list[Placed]:
+    def page(self, after: Position, count: int = PAGE, selection: Selection = ALL) -> list[Placed]:
+        """It may hold more than the selection, since the ledger has no index."""
         # Redis first: a result that moves to the ledger meanwhile is then seen twice, and not missed.
-        merged = dict(self.recent.between(after, None, count)) | dict(islice(self.ledger.after(after), count))
+        merged = dict(self.recent.among(selection, after, count)) | dict(islice(self.ledger.after(after), count))
         return [(position, merged[position]) for position in sorted(merged)[:count]]
 
-    def after(self, position: Position) -> Iterator[Placed]:
-        while page := self.page(position):
-            yield from page
+    def pages_after(self, position: Position, selection: Selection = ALL) -> Iterator[list[Placed]]:
+        while page := self.page(position, PAGE, selection):
+            yield page
             position = page[-1][0]
 
     def archive_segment(self, older_than_seconds: float) -> bool:

@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     webhook_ca_file: Path | None = None
 
     method: Annotated[str, AfterValidator(check_method)] = DEFAULT_METHOD
+    audit_share: Annotated[float, Field(ge=0, le=1)] = 0.02
     quiet_seconds: PositiveFloat = 5
     lease_seconds: PositiveFloat = 10
     step_limit_seconds: PositiveFloat = 120

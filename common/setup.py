@@ -63,10 +63,10 @@ def _make_buckets(line: Line) -> None:
 
 def _check_conditional_writes(line: Line) -> None:
     key = f"probe-{secrets.token_hex(8)}"
-    first, second = (line.buckets.put_once(RESULTS, key, content) for content in (b"first", b"second"))
+    writes = [line.buckets.put_if_unchanged(RESULTS, key, b"probe", etag) for etag in (None, None, f'"{"0" * 32}"')]
     line.buckets.delete(RESULTS, key)
-    if first != second:
-        raise ConfigurationError("This object store ignores If-None-Match on PUT, so a result could be overwritten.")
+    if writes != [True, False, False]:
+        raise ConfigurationError("This object store ignores conditions on PUT, so a result could be overwritten.")
 
 
 def _subscribe_to_events(line: Line) -> None:

@@ -20,6 +20,8 @@ from paraph.results import Box, Decision, Result, Thresholds
 if TYPE_CHECKING:
     from paraph.enrollment import enroll
     from paraph.explanation import explain
+    from paraph.finding.signatures import locate
+    from paraph.profiles import Zone
     from paraph.template import Template
     from paraph.verification import verify
 
@@ -35,13 +37,22 @@ __all__ = [
     "TemplateError",
     "Thresholds",
     "UnreadableError",
+    "Zone",
     "enroll",
     "explain",
+    "locate",
     "verify",
 ]
 
 # Imported on first use, so that the gateway and `paraph --help` never load OpenCV.
-_MODULES = {"enroll": "enrollment", "explain": "explanation", "Template": "template", "verify": "verification"}
+_MODULES = {
+    "enroll": "enrollment",
+    "explain": "explanation",
+    "locate": "finding.signatures",
+    "Template": "template",
+    "verify": "verification",
+    "Zone": "profiles",
+}
 
 
 def __getattr__(name: str) -> Any:

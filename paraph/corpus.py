@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paraph.errors import CorpusError
-from paraph.scans import is_picture
+from paraph.scans import is_scan
 
 LAYOUT = """\
   CORPUS/[SET/]WRITER/genuine/01.png   the writer's own signatures: scans or pen files
@@ -48,4 +48,4 @@ def _samples(folder: Path) -> Samples:
 
 def _is_scan(file: Path) -> bool:
     with file.open("rb") as stream:
-        return is_picture(stream.read(16))
+        return is_scan(stream.read(1024))

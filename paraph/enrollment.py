@@ -9,6 +9,7 @@ from PIL import Image
 
 from paraph import limits
 from paraph.advice import warnings_about
+from paraph.copies import Imprint
 from paraph.errors import EnrollmentError, UnreadableError
 from paraph.methods import DEFAULT_METHOD, method_named
 from paraph.screening import Screening
@@ -61,7 +62,7 @@ def read_samples(source: Source, name: str) -> list[Sample]:
 
 
 def build_template(samples: Sequence[Sample], method: str, established: Collection[str] = ()) -> Template:
-    """`established` names the samples that an earlier template trusted. Newer ones cannot outvote them."""
+    """`established` names the samples that an earlier template or a person trusted. Others cannot outvote them."""
     matcher = method_named(method).matcher
     signed = [sample for sample in samples if sample.specimen]
     if not signed:
@@ -97,6 +98,7 @@ def build_template(samples: Sequence[Sample], method: str, established: Collecti
         is_disputed,
         [reports.get(sample) or _report_on_empty(sample) for sample in samples],
         warnings_about(references, fits, is_disputed),
+        imprints=[Imprint.of(specimens[place].ink).code for place in kept if specimens[place].is_scanned],
     )
 
 

@@ -25,6 +25,14 @@ class UnknownSignerError(ParaphError):
     """The store has no template for this signer."""
 
 
+class NotFoundError(ParaphError):
+    """There is no record of that name."""
+
+
+class ConflictError(ParaphError):
+    """Someone else was first, or the record's state does not allow this."""
+
+
 class ConfigurationError(ParaphError):
     """A setting, a method's name or a file of models or thresholds is wrong."""
 

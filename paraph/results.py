@@ -48,3 +48,5 @@ class Result:
     template: str | None = None
     model: str | None = None
     thresholds: Thresholds | None = None
+    signatures: int = 0  # how many were found, and tried
+    copy_of: str | None = None  # "reference", or on the line the id of an earlier result

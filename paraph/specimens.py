@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import cv2
 
 from paraph.arrays import Floats
+from paraph.finding.signatures import signatures_in
 from paraph.ink.drawing import draw_ink
 from paraph.ink.ink import Ink
 from paraph.ink.lifting import lift_ink
 from paraph.pen import Trace, read_traces
 from paraph.pen.smoothing import trace_skeleton
-from paraph.scans import Page, is_picture, read_scan
+from paraph.scans import is_scan
 from paraph.sources import Source, load
 from paraph.units import WORKING_DPI
 
@@ -28,10 +29,9 @@ class Specimen:
 def read_specimens(source: Source) -> list[Specimen | None]:
     """One entry for each sample in the file: None where it holds no signature."""
     content = load(source)
-    if isinstance(content, bytes) and not is_picture(content):
+    if isinstance(content, bytes) and not is_scan(content):
         return [from_trace(trace) for trace in read_traces(content)]
-    ink = lift_ink(read_scan(content))
-    return [Specimen(ink) if ink else None]
+    return [Specimen(ink) for ink in signatures_in(content)] or [None]
 
 
 def from_trace(trace: Trace) -> Specimen | None:
@@ -39,7 +39,7 @@ def from_trace(trace: Trace) -> Specimen | None:
     if skeleton is None:
         return None
     ink = draw_ink(skeleton.strokes, WORKING_DPI if skeleton.is_true_size else None)
-    if lift_ink(Page(~ink.darkness)) is None:
+    if lift_ink(ink.darkness) is None:
         return None
     return Specimen(ink, [stroke[:, :2] - (ink.box.x, ink.box.y) for stroke in skeleton.strokes], is_scanned=False)
 

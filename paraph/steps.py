@@ -1,23 +1,26 @@
 """The four steps of a verification. The library calls them in a row, and the line as a chain of tasks."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from paraph.arrays import Floats
+import numpy as np
+
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import thresholds_for
+from paraph.copies import Imprint
 from paraph.ink.ink import Ink
-from paraph.ink.lifting import lift_ink
 from paraph.methods import method_named
 from paraph.packing import packable
 from paraph.results import Box, Decision, Result
-from paraph.scans import read_scan
-from paraph.sources import Source, load
 from paraph.template import Template
 
 packable("box")(Box)
 
+REFERENCE = "reference"
 DISPUTED = "The signer's references are not all by one hand, so a match proves nothing. Enrol the signer again."
+COPIED_REFERENCE = "The signature is a copy of one of the references. Nobody signs twice alike."
 REASONS = {
     Decision.ACCEPT: "The signature matches the references.",
     Decision.REVIEW: "The signature is like the references, but not enough to be sure.",
@@ -28,28 +31,17 @@ REASONS = {
 @packable("work")
 @dataclass(frozen=True, eq=False)
 class Work:
-    """A signature on its way through the steps."""
+    """One signature on its way through the steps, against one template."""
 
     box: Box
+    imprint: Imprint
     model: str
     value: Any
 
 
-def find_signature(source: Source) -> Ink | None:
-    return lift_ink(read_scan(load(source)))
-
-
-def preprocess(template: Template, source: Source) -> Work | None:
-    """None where the scan is unsigned."""
-    ink = find_signature(source)
-    if ink is None:
-        return None
+def preprocess(template: Template, ink: Ink) -> Work:
     matcher = method_named(template.method).matcher
-    return Work(ink.box, matcher.fingerprint(), matcher.preprocess(ink))
-
-
-def unsigned(template: Template) -> Result:
-    return Result(Decision.UNSIGNED, "No signature was found.", method=template.method, template=template.id)
+    return Work(ink.box, Imprint.of(ink), matcher.fingerprint(), matcher.preprocess(ink))
 
 
 def fits(template: Template, work: Work) -> bool:
@@ -58,19 +50,42 @@ def fits(template: Template, work: Work) -> bool:
 
 
 def overlay(template: Template, work: Work) -> Work:
-    return Work(work.box, work.model, method_named(template.method).matcher.overlay(template.learned, work.value))
+    return replace(work, value=method_named(template.method).matcher.overlay(template.learned, work.value))
 
 
 def extract(template: Template, work: Work) -> Work:
-    return Work(work.box, work.model, method_named(template.method).matcher.extract(template.learned, work.value))
+    return replace(work, value=method_named(template.method).matcher.extract(template.learned, work.value))
 
 
-def classify(template: Template, work: Work) -> Result:
-    features: Floats = work.value
+def classify(template: Template, works: Sequence[Work], stricter_by: float = 0) -> list[Result]:
+    """A result for each of a document's signatures.
+
+    Each of n signatures had a chance of one in n to be the signer's, so its likelihood ratio is divided by n. More
+    tries then give a forger no more accepts.
+    """
+    if not works:
+        return []
     scorer = shipped_scorer(template.method)
-    score = round(float(scorer.score(features[None], template.references, template.from_tablet)[0]), 4)
+    scores = scorer.score(np.array([work.value for work in works]), template.references, template.from_tablet)
     thresholds = thresholds_for(template.method, template.references, template.from_tablet)
-    decision = thresholds.decide(score, is_doubtful=template.is_disputed)
-    reason = DISPUTED if template.is_disputed and decision is Decision.REVIEW else REASONS[decision]
-    model = f"{work.model}/{scorer.fingerprint}"
-    return Result(decision, reason, score, work.box, template.method, template.id, model, thresholds)
+    thresholds = replace(thresholds, accept=max(thresholds.accept + stricter_by, thresholds.reject))
+    results = []
+    for work, alone in zip(works, scores, strict=True):
+        score, model = round(float(alone) - math.log10(len(works)), 4), f"{work.model}/{scorer.fingerprint}"
+        decision = thresholds.decide(score, is_doubtful=template.is_disputed)
+        reason = DISPUTED if template.is_disputed and decision is Decision.REVIEW else REASONS[decision]
+        result = Result(decision, reason, score, work.box, template.method, template.id, model, thresholds, len(works))
+        if work.imprint.original_among(template.imprints) is not None:
+            result = replace(result, decision=Decision.REVIEW, reason=COPIED_REFERENCE, copy_of=REFERENCE)
+        results.append(result)
+    return results
+
+
+def best_of(template: Template, results: Iterable[Result]) -> Result:
+    unsigned = Result(Decision.UNSIGNED, "No signature was found.", method=template.method, template=template.id)
+    return max(results, key=lambda result: result.score or 0, default=unsigned)
+
+
+def in_doubt(result: Result, reason: str) -> Result:
+    """Hands a result to a person, with its score as it was."""
+    return replace(result, decision=Decision.REVIEW, reason=reason)

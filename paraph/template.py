@@ -15,7 +15,7 @@ from paraph.methods import method_named
 from paraph.packing import pack, packable, unpack
 
 MAGIC = b"PARAPH"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HEADER_BYTES = len(MAGIC) + 2
 CHECKSUM_BYTES = 16
 
@@ -28,6 +28,7 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
     STRANGER = "stranger"  # plainly someone else's, in a first enrolment
     HELD = "held"  # does not fit the established samples, and waits for a person
+    RETIRED = "retired"  # by a person
 
 
 @packable("sample")
@@ -52,6 +53,7 @@ class Template:
     samples: Sequence[SampleReport] = ()
     warnings: Sequence[str] = ()
     specimen_digest: str = ""
+    imprints: Sequence[bytes] = ()  # of the scanned references, to know their copies by; format 1 had none
 
     @cached_property
     def id(self) -> str:

@@ -1,6 +1,6 @@
 """The one argument of every task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from common.backlog import Lease
 from common.ids import document_of
@@ -15,8 +15,8 @@ class Parcel:
     lease: Lease
     job: str  # the backlog's payload, as JSON
     scan_id: str = ""
-    template_id: str = ""
-    work: bytes = b""  # the last step's output, packed
+    template_ids: dict[str, str] = field(default_factory=dict)  # by signer
+    works: bytes = b""  # the last step's output, packed
 
     def __repr__(self) -> str:
         """Flower and Celery's logs show arguments and results by this."""

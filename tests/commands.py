@@ -12,10 +12,10 @@ import pytest
 PARAPH = [sys.executable, "-m", "workers"]
 
 
-def run(*arguments, environment=None, cwd=None):
+def run(*arguments, environment=None, cwd=None, typed=None):
     command = [*PARAPH, *map(str, arguments)]
     return subprocess.run(
-        command, env=os.environ | (environment or {}), cwd=cwd, capture_output=True, text=True, timeout=300
+        command, env=os.environ | (environment or {}), cwd=cwd, input=typed, capture_output=True, text=True, timeout=300
     )
 
 

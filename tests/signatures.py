@@ -1,6 +1,7 @@
 """Synthetic signatures, by the number of their signer."""
 
 import io
+import itertools
 from functools import cache
 
 import numpy as np
@@ -8,6 +9,9 @@ from PIL import Image
 
 from paraph.pen import session
 from paraph.synthetic import Signer, scan_of
+from paraph.synthetic.documents import cheque_of
+
+_occasions = itertools.count(1000)
 
 
 @cache
@@ -22,6 +26,39 @@ def trace_of(signer, occasion):
 @cache
 def genuine(signer, occasion=50):
     return scan_of(Signer(signer).sign(occasion), seed=occasion)
+
+
+def fresh(signer):
+    """A signing that no other call gives, so the line takes it for no copy."""
+    return genuine(signer, next(_occasions))
+
+
+@cache
+def cheque(*signers, occasion=50):
+    return cheque_of([Signer(signer).sign(occasion) for signer in signers], seed=occasion)
+
+
+def fresh_cheque(*signers):
+    return cheque(*signers, occasion=next(_occasions))
+
+
+def cash_letter(items, encoding="ascii"):
+    """X9.37, from (on-us field, picture of the front or None) pairs. Each cheque also has a back."""
+
+    def record(text, picture=b""):
+        body = text.ljust(80).encode(encoding) + picture
+        return len(body).to_bytes(4) + body
+
+    def view(side, picture):
+        return record("50".ljust(31, "0") + side) + record("52".ljust(101) + f"000000000{len(picture):07}", picture)
+
+    cheques = [
+        record("25".ljust(18) + "000000000" + on_us.rjust(20))
+        + view("1", b"back")
+        + (view("0", front) if front else b"")
+        for on_us, front in items
+    ]
+    return b"".join([*map(record, ("01", "10", "20")), *cheques, *map(record, ("70", "90", "99"))])
 
 
 @cache
@@ -41,3 +78,10 @@ def saved(picture, file_format="PNG", **options):
     file = io.BytesIO()
     picture.save(file, file_format, **options)
     return file.getvalue()
+
+
+def copied(scan):
+    """Smaller, a little turned, and compressed again."""
+    picture = opened(scan).convert("L")
+    turned = picture.rotate(3, Image.Resampling.BICUBIC, expand=True, fillcolor=picture.getpixel((0, 0)))
+    return saved(turned.resize((turned.width * 4 // 5, turned.height * 4 // 5)), "JPEG", quality=60)

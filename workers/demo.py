@@ -1,4 +1,4 @@
-"""The real line, with synthetic signers."""
+"""The real line, with synthetic signers and their cheques."""
 
 import time
 from collections.abc import Iterator
@@ -9,7 +9,8 @@ from common.line import Line
 from common.records import ScanResult
 from paraph.errors import ParaphError
 from paraph.pen import session
-from paraph.synthetic import Signer, scan_of
+from paraph.synthetic import Signer
+from paraph.synthetic.documents import cheque_of
 
 SIGNERS = {f"synthetic-{number}": Signer(number) for number in (1, 2, 3)}
 SAMPLES = 5
@@ -22,23 +23,33 @@ def enroll_signers(line: Line) -> None:
         line.buckets.put(ENROLLMENTS, f"{name}/tablet-session.json", visit)
 
 
-def verify_scans(line: Line) -> list[ScanResult]:
-    scans = dict(_scans())
+def verify_cheques(line: Line) -> list[ScanResult]:
+    cheques = dict(_cheques())
+    again = {"synthetic-1/presented-twice.tif": cheques["synthetic-1/genuine-1.tif"]}
+    return [*_results_of(line, cheques), *_results_of(line, again)]
+
+
+def _results_of(line: Line, scans: dict[str, bytes]) -> list[ScanResult]:
     for key, content in scans.items():
         line.buckets.put(SCANS, key, content)
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while len(results := {result.key: result for _, result in line.results.after(Position())}) < len(scans):
+    while not scans.keys() <= (results := {result.key: result for _, result in line.results.page(Position())}).keys():
         if time.monotonic() > deadline:
-            raise ParaphError(f"Only {len(results)} of {len(scans)} scans had a result after {PATIENCE_SECONDS} s.")
+            raise ParaphError(f"Some of the {len(scans)} scans had no result after {PATIENCE_SECONDS} s.")
         time.sleep(0.1)
     return [results[key] for key in scans]
 
 
-def _scans() -> Iterator[tuple[str, bytes]]:
+def _cheques() -> Iterator[tuple[str, bytes]]:
     for name, signer in SIGNERS.items():
-        yield f"{name}/genuine-1.png", scan_of(signer.sign(SAMPLES), seed=1)
-        yield f"{name}/genuine-2.png", scan_of(signer.sign(SAMPLES + 1), seed=2)
-        yield f"{name}/forged.png", scan_of(signer.forge(0), seed=3)
-        yield f"{name}/stranger.png", scan_of(Signer(signer.seed + 100).sign(0), seed=4)
-    yield "synthetic-1/cut-off.png", scan_of(Signer(1).sign(0))[:2000]
-    yield "synthetic-4/never-enrolled.png", scan_of(Signer(4).sign(0))
+        signings = {
+            "forged": signer.forge(0),
+            "genuine-1": signer.sign(SAMPLES),
+            "genuine-2": signer.sign(SAMPLES + 1),
+            "stranger": Signer(signer.seed + 100).sign(0),
+        }
+        for number, (kind, trace) in enumerate(signings.items()):
+            yield f"{name}/{kind}.tif", cheque_of([trace], seed=10 * signer.seed + number)
+    yield "synthetic-1/unsigned.tif", cheque_of([])
+    yield "synthetic-1/cut-off.tif", cheque_of([])[:2000]
+    yield "synthetic-4/never-enrolled.tif", cheque_of([Signer(4).sign(0)])

@@ -14,6 +14,7 @@ from common.line import OUTAGES, Line, the_line
 from common.logs import log_as_json
 from common.records import Upload
 from common.refill import is_filled, refill
+from common.volume import note_backlogs
 from common.webhook import FAULT, Webhook
 from tasks.app import connect
 from tasks.dispatch import dispatch, recover
@@ -35,6 +36,7 @@ def run_sweeper() -> None:
     chores: dict[Callable[[Line], None], float] = {
         keep_moving: TICK_SECONDS,
         refill: 1,
+        watch_backlogs: 5,
         sweep_scans: line.settings.sweep_seconds,
         sweep_enrollments: line.settings.sweep_seconds,
         archive: line.settings.results_in_redis_seconds / SEGMENTS_PER_RETENTION,
@@ -55,6 +57,10 @@ def keep_moving(line: Line) -> None:
     for backlog in (line.signers, line.scans):
         recover(line, backlog)
         dispatch(backlog)
+
+
+def watch_backlogs(line: Line) -> None:
+    note_backlogs(line.redis, line.scans.summary().unfinished, line.desk.backlog())
 
 
 def sweep_scans(line: Line) -> None:
@@ -97,7 +103,7 @@ def _alone(line: Line, name: str, piece_of_work: Callable[[], bool]) -> None:
 def _metadata_of(line: Line, entry: Entry) -> Mapping[str, str]:
     try:
         return line.buckets.headers(SCANS, entry.key, entry.version)
-    except (BadObjectError, ValueError):
+    except BadObjectError:
         return {}  # the worker cannot fetch it either, and its result will say so
 
 

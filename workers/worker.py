@@ -12,6 +12,7 @@ from common.line import OUTAGES, the_line
 from common.logs import log_as_json
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import load_rules
+from paraph.profiles import profiles
 from tasks.app import connect
 from workers.liveness import beat
 
@@ -20,6 +21,7 @@ def run_worker(queues: Sequence[str], processes: int) -> None:
     line = the_line()
     # A wrong file of thresholds or models must stop the worker now, and not fail every scan.
     load_rules()
+    profiles()
     shipped_scorer(line.settings.method)
     signals.setup_logging.connect(lambda **_: log_as_json("worker"), weak=False)
 

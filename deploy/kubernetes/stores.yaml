@@ -61,10 +61,8 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_S3_SECRET_KEY}}
             - {name: MINIO_UPDATE, value: "off"}
             - {name: MINIO_BROWSER, value: "off"}
-            - {name: MINIO_API_SYNC_EVENTS, value: "on"}
             - {name: MINIO_NOTIFY_WEBHOOK_ENABLE_PARAPH, value: "on"}
             - {name: MINIO_NOTIFY_WEBHOOK_ENDPOINT_PARAPH, value: "http://gateway:8000/events"}
-            - {name: MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_PARAPH, value: /data/events}
             - name: MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_PARAPH
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_EVENT_TOKEN}}
           livenessProbe: {httpGet: {path: /minio/health/live, port: 9000}, initialDelaySeconds: 30}

@@ -6,9 +6,8 @@ import numpy as np
 from paraph.arrays import Floats, Indices, Pixels
 from paraph.ink.ink import Ink
 from paraph.results import Box
-from paraph.scans import Page
+from paraph.scans.page import probe_of
 
-PAPER_PROBE_PX = 96  # the paper's shade is judged on a copy with this long a side
 PAPER_REACH = np.ones((9, 9), np.uint8)
 FAINTEST_INK = 24  # grey levels below the paper
 FAINT_STROKE = 0.7  # of Otsu's threshold, which alone cuts a ballpoint's light strokes
@@ -19,9 +18,8 @@ SHORTEST_SIDE_PX = 24
 LEAST_OUTLINE = 2.3  # in diagonals of the ink's box: a dot has 2.2, a straight line 2
 
 
-def lift_ink(page: Page) -> Ink | None:
-    """The ink on a signature crop, or None where there is nothing that a pen could have signed."""
-    darkness = _darkness(page.grey)
+def lift_ink(darkness: Pixels, dpi: float | None = None) -> Ink | None:
+    """The ink on a crop without print, or None where there is nothing that a pen could have signed."""
     otsu, _ = cv2.threshold(darkness, 0, 255, cv2.THRESH_OTSU)
     _, mask = cv2.threshold(darkness, max(FAINT_STROKE * otsu, FAINTEST_INK), 255, cv2.THRESH_BINARY)
     outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
@@ -39,18 +37,13 @@ def lift_ink(page: Page) -> Ink | None:
     left, top = max(left - MARGIN_PX, 0), max(top - MARGIN_PX, 0)
     crop = np.s_[top : bottom + MARGIN_PX, left : right + MARGIN_PX]
     height, width = mask[crop].shape
-    return Ink(mask[crop].copy(), darkness[crop].copy(), page.dpi, Box(1, int(left), int(top), width, height))
+    return Ink(mask[crop].copy(), darkness[crop].copy(), dpi, Box(1, int(left), int(top), width, height))
 
 
-def _darkness(grey: Pixels) -> Pixels:
+def darkness_of(grey: Pixels) -> Pixels:
     """How far each pixel lies below the paper around it, so that tints and shadows do not count."""
-    height, width = grey.shape
-    step = max(1, max(height, width) // PAPER_PROBE_PX)
-    probe = np.ascontiguousarray(grey[::step, ::step])
-    if np.median(probe) < 0.5 * (int(probe.min()) + int(probe.max())) - 2 * FAINTEST_INK:
-        grey, probe = ~grey, ~probe  # light ink on a dark ground
-    paper = cv2.morphologyEx(cv2.medianBlur(probe, 3), cv2.MORPH_CLOSE, PAPER_REACH)
-    return cv2.subtract(cv2.resize(paper, (width, height), interpolation=cv2.INTER_LINEAR), grey)
+    paper = cv2.morphologyEx(cv2.medianBlur(probe_of(grey), 3), cv2.MORPH_CLOSE, PAPER_REACH)
+    return cv2.subtract(cv2.resize(paper, grey.shape[::-1], interpolation=cv2.INTER_LINEAR), grey)
 
 
 def _looks_written(lengths: Floats, sizes: Floats, width: int, height: int) -> bool:

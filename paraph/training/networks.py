@@ -4,25 +4,11 @@ import torch
 from torch import Tensor, nn
 
 from paraph.methods.elastic.outline import STEPS_PER_WINDOW
+from paraph.training.layers import Residual, layer
 
 CHANNELS = 32
 NEIGHBOUR_REACHES = (0.04, 0.1)  # the frame is 2 wide
 LEAN_GAIN = 15
-
-
-def _layer(inputs: int, outputs: int, kernel: tuple[int, int] = (3, 3), stride: int = 1) -> nn.Module:
-    strides = (stride if kernel[0] > 1 else 1, stride)
-    convolution = nn.Conv2d(inputs, outputs, kernel, strides, (kernel[0] // 2, kernel[1] // 2), bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-class _Residual(nn.Module):
-    def __init__(self, channels: int, kernel: tuple[int, int] = (3, 3)) -> None:
-        super().__init__()
-        self.layer = _layer(channels, channels, kernel)
-
-    def forward(self, features: Tensor) -> Tensor:
-        return features.add(self.layer(features))
 
 
 class ShapeNetwork(nn.Module):
@@ -31,12 +17,12 @@ class ShapeNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _layer(1, 24, (7, 7), stride=3),
-            _layer(24, 48, stride=2),
-            _Residual(48),
-            _layer(48, 80, stride=2),
-            _Residual(80),
-            _Residual(80),
+            layer(1, 24, (7, 7), stride=3),
+            layer(24, 48, stride=2),
+            Residual(48),
+            layer(48, 80, stride=2),
+            Residual(80),
+            Residual(80),
             nn.Conv2d(80, CHANNELS, 1),
         )
 
@@ -50,8 +36,8 @@ class _Neighbourhood(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.message = nn.Conv2d(channels, channels // 2, 1, bias=False)
-        self.merge = _layer(2 * channels, channels, (1, 1))
-        self.along = _Residual(channels, (1, 3))
+        self.merge = layer(2 * channels, channels, (1, 1))
+        self.along = Residual(channels, (1, 3))
 
     def forward(self, features: Tensor, weights: Tensor) -> Tensor:
         heard = weights @ self.message(features)[:, :, 0].transpose(1, 2)
@@ -65,10 +51,10 @@ class HandNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.along = nn.Sequential(
-            _layer(7, 32, (1, 7), stride=2),
-            _layer(32, 64, (1, 5), stride=2),
-            _layer(64, 96, (1, 5), stride=2),
-            _Residual(96, (1, 3)),
+            layer(7, 32, (1, 7), stride=2),
+            layer(32, 64, (1, 5), stride=2),
+            layer(64, 96, (1, 5), stride=2),
+            Residual(96, (1, 3)),
         )
         self.around = nn.ModuleList([_Neighbourhood(96), _Neighbourhood(96)])
         self.head = nn.Conv2d(96, CHANNELS - 2, 1)

@@ -1,19 +1,58 @@
-"""Each network with its loss and the length of its training."""
+"""Each network with its examples, its loss and the length of its training."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+import numpy as np
 from torch import Tensor, nn
 
+from paraph.arrays import Floats
+from paraph.methods.elastic.frames import frame_axes, make_sheet
+from paraph.methods.elastic.views import VIEWS
+from paraph.training import page_networks
+from paraph.training.groups import Groups
 from paraph.training.losses import hand_loss, shape_loss
 from paraph.training.networks import HandNetwork, ShapeNetwork
+from paraph.training.page_examples import PageExamples
+
+GROUPS_PER_STEP = 4
 
 
 @dataclass(frozen=True)
 class Recipe:
     network: Callable[[], nn.Module]
-    loss: Callable[[Tensor], Tensor]
+    batch: Callable[[Any, np.random.Generator], list[Floats]]  # the network's input, and then what else the loss needs
+    loss: Callable[..., Tensor]  # of the network's output and the batch
     steps: int
+    takes_any_size: bool = False
 
 
-RECIPES = {"shape": Recipe(ShapeNetwork, shape_loss, 11_000), "hand": Recipe(HandNetwork, hand_loss, 5_500)}
+def _views(view: str, groups: Groups, rng: np.random.Generator) -> list[Floats]:
+    sheets = [make_sheet(mask) for _ in range(GROUPS_PER_STEP) for mask in groups.draw(rng)]
+    return [np.stack([VIEWS[view].picture(sheet, frame_axes(sheet)) for sheet in sheets])]
+
+
+def _stacked(
+    draw: Callable[..., tuple[Floats, ...]], count: int, examples: PageExamples, rng: np.random.Generator
+) -> list[Floats]:
+    return [np.stack(part) for part in zip(*(draw(examples, rng) for _ in range(count)), strict=True)]
+
+
+MATCHING = {
+    "shape": Recipe(ShapeNetwork, partial(_views, "shape"), lambda windows, _: shape_loss(windows), 11_000),
+    "hand": Recipe(HandNetwork, partial(_views, "hand"), lambda windows, _: hand_loss(windows), 5_500),
+}
+FINDING = {
+    "sorter": Recipe(
+        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 5_000
+    ),
+    "finder": Recipe(
+        page_networks.Finder, partial(_stacked, PageExamples.for_finder, 8), page_networks.finder_loss, 19_000, True
+    ),
+    "cleaner": Recipe(
+        page_networks.Cleaner, partial(_stacked, PageExamples.for_cleaner, 6), page_networks.cleaner_loss, 10_000, True
+    ),
+}
+RECIPES = MATCHING | FINDING

@@ -9,13 +9,11 @@ import torch
 from torch import Tensor
 
 from paraph.errors import ConfigurationError
-from paraph.methods.elastic.frames import frame_axes, make_sheet
-from paraph.methods.elastic.views import VIEWS
 from paraph.training.groups import Groups
 from paraph.training.muon import Muon
+from paraph.training.page_examples import PageExamples
 from paraph.training.recipes import RECIPES
 
-GROUPS_PER_STEP = 4
 LEARNING_RATE = 0.025
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 20
@@ -24,8 +22,10 @@ CHECKPOINT_STEPS = 100
 
 
 class Trainer:
-    def __init__(self, name: str, groups: Groups, folder: Path, seed: int, steps: int | None = None) -> None:
-        self._recipe, self._view, self._groups, self._seed = RECIPES[name], VIEWS[name], groups, seed
+    def __init__(
+        self, name: str, examples: Groups | PageExamples, folder: Path, seed: int, steps: int | None = None
+    ) -> None:
+        self._recipe, self._examples, self._seed = RECIPES[name], examples, seed
         self._checkpoint, self._model = folder / f"{name}.checkpoint", folder / f"{name}.onnx"
         self.steps, self.step = steps or self._recipe.steps, 0
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -57,8 +57,12 @@ class Trainer:
         draft.replace(self._checkpoint)
 
     def export(self) -> None:
+        axes = {"input": {2: "height", 3: "width"}} if self._recipe.takes_any_size else None
+        example = (self._batch()[0][:1],)
         with warnings.catch_warnings(action="ignore"):  # that this exporter is old; the new one needs more packages
-            torch.onnx.export(self._network, (self._batch()[:1],), self._model, input_names=["input"], dynamo=False)
+            torch.onnx.export(
+                self._network, example, self._model, input_names=["input"], dynamic_axes=axes, dynamo=False
+            )
 
     def _resume(self) -> None:
         saved = torch.load(self._checkpoint, self._device, weights_only=True)
@@ -68,14 +72,14 @@ class Trainer:
         for part, state in zip((self._network, *self._optimisers), saved["states"], strict=True):
             part.load_state_dict(state)
 
-    def _batch(self) -> Tensor:
-        rng = np.random.default_rng([self._seed, self.step])
-        sheets = [make_sheet(mask) for _ in range(GROUPS_PER_STEP) for mask in self._groups.draw(rng)]
-        views = np.stack([self._view.picture(sheet, frame_axes(sheet)) for sheet in sheets])
-        return torch.from_numpy(views).to(self._device, memory_format=torch.channels_last)
+    def _batch(self) -> list[Tensor]:
+        inputs, *rest = map(
+            torch.from_numpy, self._recipe.batch(self._examples, np.random.default_rng([self._seed, self.step]))
+        )
+        return [inputs.to(self._device, memory_format=torch.channels_last), *(part.to(self._device) for part in rest)]
 
-    def _learn_from(self, batch: Tensor) -> float:
-        loss = self._recipe.loss(self._network(batch))
+    def _learn_from(self, batch: list[Tensor]) -> float:
+        loss = self._recipe.loss(self._network(batch[0]), *batch)
         self._network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), LARGEST_GRADIENT)

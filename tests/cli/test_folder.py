@@ -4,7 +4,7 @@ from PIL import Image
 import paraph
 from paraph.folder_store import FolderStore
 from tests.commands import json_lines, run
-from tests.signatures import blank, forged, genuine, session_of
+from tests.signatures import blank, cash_letter, cheque, forged, genuine, session_of
 
 SIGNER = "../Zoë [red]"
 
@@ -72,3 +72,13 @@ def test_a_template_remembers_its_method_and_can_be_explained(folder, tmp_path):
 
 def test_a_file_name_cannot_steer_the_terminal(folder):
     assert "\\x1b[2J.png" in run("verify", SIGNER, "\x1b[2J.png", cwd=folder).stdout
+
+
+def test_locate_and_a_cash_letter_with_a_result_for_each_cheque(template, tmp_path):
+    FolderStore(tmp_path).put("a", template)
+    (tmp_path / "letter").write_bytes(cash_letter([("1/", cheque(1)), ("1/", cheque()), ("1/", None)]))
+    (tmp_path / "joint").write_bytes(cheque(1, 3))
+    results = json_lines(run("verify", "a", "letter", "--store=.", "--json", cwd=tmp_path))
+    assert [(one["item"], one["decision"]) for one in results] == [(1, "accept"), (2, "unsigned"), (3, "unreadable")]
+    located = run("locate", "missing", "joint", "--json", cwd=tmp_path)
+    assert (located.returncode, [box["page"] for box in json_lines(located)]) == (2, [1, 1])

@@ -1,14 +1,16 @@
+import json
 from itertools import islice
 
 import pytest
+from PIL import ImageFont
 
 from paraph.corpus import read_corpus
 from paraph.folder_store import FolderStore
 from paraph.training.groups import Groups, read_hand
-from paraph.training.recipes import RECIPES
+from paraph.training.recipes import MATCHING
 from paraph.training.trainer import Trainer
 from tests.commands import json_lines, run
-from tests.signatures import genuine
+from tests.signatures import cheque, genuine
 
 
 def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpus, template, tmp_path):
@@ -26,7 +28,7 @@ def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpu
     assert own["score"] > stranger["score"]
 
 
-@pytest.mark.parametrize("network", RECIPES)
+@pytest.mark.parametrize("network", MATCHING)
 def test_a_resumed_run_ends_as_an_unbroken_one(corpus, tmp_path_factory, network):
     groups = Groups(map(read_hand, read_corpus(corpus)))
     unbroken = list(Trainer(network, groups, tmp_path_factory.mktemp("a"), seed=7, steps=4).run())
@@ -37,3 +39,20 @@ def test_a_resumed_run_ends_as_an_unbroken_one(corpus, tmp_path_factory, network
     interrupted.save()
     losses += Trainer(network, groups, folder, seed=7, steps=4).run()
     assert losses == pytest.approx(unbroken, abs=1e-4)
+
+
+def test_the_page_networks_train_at_toy_size_and_can_be_used(corpus, tmp_path):
+    for kind in ("print", "hand"):
+        (tmp_path / kind).mkdir()
+        (tmp_path / kind / "face.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
+    (tmp_path / "page.tif").write_bytes(cheque(1))
+    (tmp_path / "boxes.json").write_text(json.dumps({"page.tif": [[930, 400, 420, 170]]}))
+    finished = run("train", "finding", corpus, "--pages=.", "--fonts=.", "--out=models", "--steps=2", cwd=tmp_path)
+    assert finished.returncode == 0, finished.stderr
+    assert {file.stem for file in (tmp_path / "models").glob("*.onnx")} == {"sorter", "finder", "cleaner"}
+    shipped, own = (
+        run("locate", "page.tif", "--json", cwd=tmp_path, environment={"PARAPH_MODELS": folder})
+        for folder in ("", "models")
+    )
+    assert (own.returncode, len(json_lines(shipped))) == (0, 1)
+    assert own.stdout != shipped.stdout

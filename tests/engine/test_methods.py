@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 import paraph
 from paraph import steps
+from paraph.finding.signatures import signatures_in
 from paraph.methods import PACKAGES
 from paraph.packing import pack, unpack
 from paraph.pen import Trace, session
 from paraph.synthetic import Signer
-from tests.signatures import blank, forged, genuine, session_of, trace_of
+from tests.signatures import blank, copied, forged, genuine, session_of, trace_of
 
 every_method = pytest.mark.parametrize("method", PACKAGES)
 
@@ -38,12 +39,12 @@ def test_the_signer_scores_above_a_forger_and_a_stranger(method, enrolment):
 @every_method
 def test_packing_between_the_steps_changes_nothing(templates, method):
     template = templates[method]
-    work = steps.preprocess(template, genuine(1))
+    work = steps.preprocess(template, next(signatures_in(genuine(1))))
     stored, passed = paraph.Template.from_bytes(template.to_bytes()), work
     for step in (steps.overlay, steps.extract):
         work, passed = step(template, work), step(stored, unpack(pack(passed)))
     assert passed.value.tolist() == work.value.tolist()  # to the last bit, or a score could round another way
-    assert steps.classify(stored, passed) == paraph.verify(template, genuine(1))
+    assert steps.classify(stored, [passed]) == [paraph.verify(template, genuine(1))]
 
 
 @every_method
@@ -55,9 +56,13 @@ def test_a_result_names_what_produced_it(templates, method):
 
 
 @every_method
-def test_a_reference_itself_is_never_rejected(method):
+def test_a_copy_of_a_reference_scores_well_and_goes_to_review(method):
     scans = [genuine(1, occasion) for occasion in range(5)]
-    assert paraph.verify(paraph.enroll(scans, method=method), scans[0]).score > 1
+    template = paraph.Template.from_bytes(paraph.enroll(scans, method=method).to_bytes())
+    for copy in (scans[0], copied(scans[3])):
+        result = paraph.verify(template, copy)
+        assert (result.decision, result.copy_of, result.score > 0) == ("review", "reference", True)
+    assert paraph.verify(template, genuine(1)).copy_of is None
 
 
 @pytest.mark.parametrize("method", ["elastic", "envelope", "radon"])

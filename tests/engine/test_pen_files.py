@@ -107,7 +107,7 @@ def test_a_written_session_reads_back():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Dear Sir", "neither an image nor a pen file"),
+        ("Dear Sir", "neither a scan nor a pen file"),
         (SVC.replace("3\n", "30\n", 1), "cut short"),
         (SIGCOMP_2011 + "1 2", "Line 6"),
         (SIGCOMP_2011 + "1 2 x", "Line 6"),

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import paraph
+from paraph.finding.signatures import signatures_in
 from paraph.methods.radon.alignment import align
 from paraph.methods.radon.matcher import RadonMatcher, ReferenceSet
 from paraph.methods.radon.transform import ANGLES, full_turn, observations, radon_transform
 from paraph.methods.radon.warping import extreme_points, warped_distances
-from paraph.steps import find_signature
 from tests.signatures import genuine, opened
 
 
@@ -48,7 +48,7 @@ def test_warping_skips_a_ripple_that_has_no_partner():
 
 
 def test_the_best_cyclic_shift_is_found():
-    sequence = observations(find_signature(genuine(1)).mask)
+    sequence = observations(next(signatures_in(genuine(1))).mask)
     turned = np.roll(full_turn(sequence), 171, axis=0)[:ANGLES]
     assert align(turned, sequence[None]) == pytest.approx(0, abs=1e-4)
 

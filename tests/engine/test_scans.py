@@ -6,7 +6,6 @@ import pytest
 from PIL import Image, ImageOps
 
 import paraph
-from paraph.scans import read_scan
 from tests.signatures import blank, genuine, opened, saved
 
 SCAN = opened(genuine(1))
@@ -35,6 +34,8 @@ SAME_PICTURE = {
     "cmyk": lambda: saved(SCAN.convert("CMYK"), "JPEG", quality=95),
     "exif": turned_with_a_tag,
     "webp": lambda: saved(SCAN, "WEBP", quality=90),
+    "pdf": lambda: saved(SCAN, "PDF", resolution=300, quality=95),
+    "absurd dpi one way": lambda: saved(SCAN, "TIFF", dpi=(100, 2000)),
     "palette": lambda: saved(SCAN.convert("P")),
     "16 bits": lambda: saved(Image.fromarray(GREY.astype(np.uint16) * 16), "TIFF"),
     "group 4": lambda: saved(SCAN.point(lambda grey: 255 * (grey > 180)).convert("1"), "TIFF", compression="group4"),
@@ -102,7 +103,7 @@ def test_a_scan_without_a_signature_is_unsigned(template, scan):
         (genuine(1)[:5000], "cut short"),
         (saved(SCAN, "JPEG")[:3000], "cut short"),
         (saved(SCAN, "TIFF")[:50_000], "cut short"),
-        (saved(SCAN, "TIFF", save_all=True, append_images=[SCAN]), "several pages"),
+        (saved(SCAN, "PDF")[:-300], "cut short"),
         (np.zeros(5), "not a picture"),
         ("no-such-file.png", "cannot be opened"),
     ],
@@ -115,7 +116,7 @@ def test_an_unreadable_scan_raises_with_its_cause(template, scan, cause):
 
 def test_too_many_pixels_are_refused_from_the_header_alone():
     with pytest.raises(paraph.LimitError, match="PARAPH_MAX_PIXELS"):
-        read_scan(saved(Image.new("1", (9000, 9000)))[:100])
+        paraph.locate(saved(Image.new("1", (9000, 9000)))[:100])
 
 
 def test_too_many_bytes_are_refused(template, monkeypatch):

@@ -44,7 +44,7 @@ def test_a_template_from_an_older_model_verifies_as_a_new_one(template):
         (lambda content: b"", "not a paraph template"),
         (lambda content: content[:-1], "cut short or damaged"),
         (lambda content: content[:900] + bytes([content[900] ^ 1]) + content[901:], "cut short or damaged"),
-        (lambda content: b"PARAPH\0\2" + content[8:], "newer paraph"),
+        (lambda content: b"PARAPH\0\x63" + content[8:], "newer paraph"),
     ],
 )
 def test_bad_bytes_are_refused_with_their_cause(template, damage, cause):

@@ -5,14 +5,14 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager
-from urllib.parse import quote_plus, urlsplit
+from urllib.parse import quote, quote_plus, urlencode, urlsplit
 
 import psutil
 import urllib3
 from minio import Minio
 from redis import Redis
 
-from tests.commands import PARAPH, eventually, json_lines, run
+from tests.commands import PARAPH, eventually, run
 
 QUICK = {"PARAPH_QUIET_SECONDS": "1", "PARAPH_SWEEP_SECONDS": "1", "PARAPH_LEASE_SECONDS": "3"}
 
@@ -30,8 +30,8 @@ class Client:
         address = urlsplit(self.environment["PARAPH_S3_ENDPOINT"]).netloc
         return Minio(address, *keys, secure=bool(self._ca_file), region="us-east-1", http_client=http)
 
-    def run(self, *arguments, cwd=None):
-        return run(*arguments, environment=self.environment, cwd=cwd)
+    def run(self, *arguments, **options):
+        return run(*arguments, environment=self.environment, **options)
 
     def put_scan(self, key, content, **metadata):
         return self.scanner.put_object("scans", key, io.BytesIO(content), len(content), metadata=metadata)
@@ -52,6 +52,26 @@ class Client:
         return urllib3.request(
             method, self.environment["PARAPH_API_URL"] + path, headers=headers, retries=False, **options
         )
+
+    def api(self, method, path, body=None, token="PARAPH_API_TOKEN", **query):
+        """The status and the JSON of an answer. A body is a file's bytes, or else goes as JSON."""
+        sent = {"body": body} if isinstance(body, bytes) else {"json": body}
+        answer = self.http(f"/api/v1{path}?{urlencode(query, doseq=True)}", method, token, timeout=90, **sent)
+        return answer.status, answer.json() if answer.data else None
+
+    def verify(self, signer, content, **query):
+        status, result = self.api("POST", "/verify", content, signer=signer, wait=60, **query)
+        assert status == 200, result
+        return result
+
+    def enrollment(self, signer, samples):
+        """The signer's report, once it has that many samples and nothing is being learned."""
+
+        def report():
+            status, found = self.api("GET", f"/signers/{quote(signer, safe='')}")
+            return status == 200 and len(found["samples"]) == samples and not found["learning"] and found
+
+        return eventually(report)
 
     def flower(self, path):
         url = urlsplit(self.environment["PARAPH_FLOWER_URL"])
@@ -79,13 +99,6 @@ class Client:
 
     def wait_until_idle(self):
         eventually(lambda: not self.redis.exists("paraph:verify:jobs", "paraph:enroll:jobs"))
-
-    def enrollment(self, signer, samples):
-        def report():
-            [found] = json_lines(self.run("enrollment", signer, "--json"))
-            return len(found["samples"]) == samples and not found["learning"] and found
-
-        return eventually(report)
 
 
 class RunningLine(Client):

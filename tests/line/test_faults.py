@@ -12,7 +12,7 @@ from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
 from tests.line.running import RunningLine
 from tests.line.storm import FAULTS, run_storm
-from tests.signatures import forged, genuine, saved, session_of
+from tests.signatures import forged, fresh, genuine, saved, session_of
 
 pytestmark = pytest.mark.usefixtures("enrolled")
 
@@ -94,7 +94,7 @@ def test_without_any_events_the_listing_feeds_the_line(line):
         line.s3.delete_bucket_notification(bucket)
     line.put_scan("unheard/a b+c%.png", genuine(2))
     line.put_scan("unheard/a b+c%.png", forged(2))
-    line.put_scan("unheard/by-metadata", genuine(1), signer="alice")
+    line.put_scan("unheard/by-metadata", fresh(1), signer="alice")
     line.wait_for("unheard/", 3)
     line.put_specimen("unheard/visit.json", session_of(2))
     expected = [("alice", "accept"), ("unheard", "accept"), ("unheard", "reject")]

@@ -19,7 +19,7 @@ from redis import AuthenticationError, Redis
 import paraph
 from paraph.folder_store import FolderStore
 from tests.commands import PARAPH, eventually, json_lines, promtool
-from tests.signatures import blank, forged, genuine, session_of, trace_of
+from tests.signatures import blank, forged, fresh, genuine, session_of, trace_of
 
 MONITORING = Path(__file__).parents[2] / "deploy/monitoring"
 pytestmark = pytest.mark.usefixtures("enrolled")
@@ -35,14 +35,16 @@ def decisions(results):
 
 
 def test_each_scan_gets_the_result_that_the_library_gives(line, template):
-    scans = {"alice/a/own.png": genuine(1), "alice/a/forged.png": forged(1), "alice/a/blank.png": blank()}
+    scans = {"alice/a/own.png": fresh(1), "alice/a/forged.png": forged(1), "alice/a/blank.png": blank()}
     for key, content in scans.items():
         line.put_scan(key, content)
     results = line.wait_for("alice/a/", 3)
     for result in results:
         expected = paraph.verify(template, scans[result["key"]])
         assert (result["signer"], result["decision"], result["score"]) == ("alice", expected.decision, expected.score)
-        assert json.loads(line.s3.get_object("results", f"final/{result['id']}.json").read()) == result
+        assert (
+            json.loads(line.s3.get_object("results", f"final/{result['id']}.json").read()) | {"review": None} == result
+        )
         assert line.http(f"/api/v1/results/{result['id']}").json() == result
     assert [result for result in json_lines(line.run("results", "--json")) if result["key"] in scans] == results
 
@@ -66,8 +68,8 @@ def test_flower_shows_the_four_steps_by_name_and_in_order(line):
 def test_any_text_is_a_signer_and_any_key_a_scan(line, signer):
     folder = quote(signer, safe="")
     line.put_specimen(f"{folder}/a visit+1.json", session_of(1))
-    line.put_scan(f"{folder}/ünï 50% +&=#?.png", genuine(1))
-    line.put_scan(f"elsewhere/{folder}-by-metadata", genuine(1), signer=folder)
+    line.put_scan(f"{folder}/ünï 50% +&=#?.png", fresh(1))
+    line.put_scan(f"elsewhere/{folder}-by-metadata", fresh(1), signer=folder)
     results = line.wait_for(f"{folder}/") + line.wait_for(f"elsewhere/{folder}-")
     assert [(result["signer"], result["decision"]) for result in results] == [(signer, "accept")] * 2
     assert results[0]["key"] == f"{folder}/ünï 50% +&=#?.png"
@@ -87,7 +89,7 @@ def test_a_folder_that_is_not_encoded_names_the_same_signer(line):
 
 
 def test_bad_objects_are_unreadable_with_their_cause_and_stop_nothing(line):
-    for name, content in {"empty": b"", "cut": genuine(1)[:900], "text": b"Dear Sir", "good": genuine(1)}.items():
+    for name, content in {"empty": b"", "cut": genuine(1)[:900], "text": b"Dear Sir", "good": fresh(1)}.items():
         line.put_scan(f"alice/bad/{name}", content)
     line.put_scan("alice/bad/folder/", b"")
     line.put_scan("alice/bad/nobody's", b"", signer="nobody")
@@ -99,12 +101,13 @@ def test_bad_objects_are_unreadable_with_their_cause_and_stop_nothing(line):
 
 
 def test_the_same_bytes_under_one_key_are_one_scan_and_other_bytes_another(line):
-    large = genuine(1) + bytes(6 * 2**20)
+    large = fresh(1) + bytes(6 * 2**20)
     line.put_scan("alice/again/scan", large)  # in parts
     line.scanner.put_object("scans", "alice/again/scan", io.BytesIO(large), len(large), part_size=16 * 2**20)
-    line.put_scan("alice/again/scan", forged(1))
+    line.put_scan("alice/again/scan", forged(1, 1))
+    line.wait_for("alice/again/", 2)
     line.s3.copy_object("scans", "alice/again/copy", CopySource("scans", "alice/again/scan"))
-    assert decisions(line.wait_for("alice/again/", 3)) == [("copy", "reject"), ("scan", "accept"), ("scan", "reject")]
+    assert decisions(line.wait_for("alice/again/", 3)) == [("copy", "review"), ("scan", "accept"), ("scan", "reject")]
 
 
 def test_a_repeated_or_senseless_event_changes_nothing(line):
@@ -207,7 +210,7 @@ def test_the_metrics_count_results_and_serve_the_dashboard_and_the_alerts(line):
         samples = [sample for family in text_string_to_metric_families(metrics_of(line)) for sample in family.samples]
         return next(sample.value for sample in samples if sample.labels == {"decision": "reject"})
 
-    line.put_scan("alice/counted", forged(1))
+    line.put_scan("alice/counted", forged(1, 2))
     line.wait_for("alice/counted")
     eventually(lambda: rejects() == sum(result["decision"] == "reject" for result in line.results()))
     metrics = metrics_of(line)

@@ -11,6 +11,7 @@ def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT], check=True)
     assert sum(file.stat().st_size for file in (site / "paraph/models").iterdir()) < 10 * 2**20
     assert (site / "paraph/evaluation/report.html").exists()
+    assert (site / "workers/gateway/static/desk.js").exists()
     (tmp_path / "tasks.py").write_text("raise SystemExit('the user has a tasks.py of their own')")
 
     environment = os.environ | {"PYTHONPATH": str(site)}
@@ -19,13 +20,15 @@ def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
     verdicts = {
         (row[0].partition("/")[2], row[2])
         for row in map(str.split, demo.stdout.splitlines())
-        if ".png" in "".join(row[:1])
+        if ".tif" in "".join(row[:1])
     }
     assert verdicts == {
-        ("genuine-1.png", "accept"),
-        ("genuine-2.png", "accept"),
-        ("forged.png", "reject"),
-        ("stranger.png", "reject"),
-        ("cut-off.png", "unreadable"),
-        ("never-enrolled.png", "unknown_signer"),
+        ("genuine-1.tif", "accept"),
+        ("genuine-2.tif", "accept"),
+        ("forged.tif", "reject"),
+        ("stranger.tif", "reject"),
+        ("unsigned.tif", "unsigned"),
+        ("presented-twice.tif", "review"),
+        ("cut-off.tif", "unreadable"),
+        ("never-enrolled.tif", "unknown_signer"),
     }

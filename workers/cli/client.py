@@ -1,6 +1,7 @@
 """Commands that talk to a running line."""
 
 import json
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,14 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from paraph.errors import ParaphError, UnknownSignerError
+from common.export_kinds import Format, Records
+from paraph.errors import ParaphError
 from paraph.results import Decision
-from workers.cli.folder import AsJson, Signer, print_enrollment
+from workers.cli.folder import AsJson, Profile, Signer
 from workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:
     from common.line import Line
-    from common.records import ScanResult
+    from common.records import ScanResult, Selection
 
 commands = Typer()
 
@@ -30,16 +32,22 @@ def submit(
     files: Annotated[list[Path], Argument(exists=True, dir_okay=False)],
     enroll: Annotated[bool, Option("--enroll", help="These are specimens to enrol from, not scans to check.")] = False,
     urgent: Annotated[bool, Option("--urgent", help="Overtake the backlog.")] = False,
+    signers: Annotated[list[str] | None, Option("--joint", help="A signer of this joint account. Repeat it.")] = None,
+    need: Annotated[str | None, Option(help="How many must sign: any, all or a number. [default: all]")] = None,
+    policy: Annotated[str | None, Option(help="The name of a policy.")] = None,
+    profile: Profile = None,
 ) -> None:
     """Put files in the line's bucket, and print their keys."""
     from common.buckets import ENROLLMENTS, SCANS
     from common.keys import encode_signer
+    from common.records import metadata_for
 
+    metadata = metadata_for(signers or [], need, policy, profile) | ({"urgent": "true"} if urgent else {})
     bucket = ENROLLMENTS if enroll else SCANS
     with connected_line() as line:
         for file in with_progress(files, len(files), "Uploading"):
             key = f"{encode_signer(signer)}/{file.name}"
-            line.buckets.put(bucket, key, file.read_bytes(), {"urgent": "true"} if urgent else None)
+            line.buckets.put(bucket, key, file.read_bytes(), metadata)
             print(f"{bucket}/{printable(key)}")
 
 
@@ -55,8 +63,9 @@ def results(
     from common.records import Selection
 
     with connected_line() as line, suppress(KeyboardInterrupt):
-        found = line.results.find(document.partition(".")[0]) if document else _listed(line, follow)
-        chosen = filter(Selection(signer, decision).holds, found)
+        selection = Selection(signer, decision)
+        pages = [line.results.find(document.partition(".")[0])] if document else _pages(line, selection, follow)
+        chosen = (result for page in pages for result in line.desk.with_reviews(page) if selection.holds(result))
         if not (as_json or follow):
             print_results(chosen)
         for result in chosen:
@@ -65,24 +74,14 @@ def results(
 
 
 @commands.command()
-def enrollment(
-    signer: Signer,
-    again: Annotated[bool, Option("--again", help="Learn the template anew, with the line's present method.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Show what became of each of a signer's specimens on the line."""
+def export(records: Records, file_format: Annotated[Format, Option("--format")] = Format.CSV) -> None:
+    """Print all results or all reviews, as CSV for a spreadsheet or as JSON lines."""
+    from common.export import export
+    from common.refill import refill
+
     with connected_line() as line:
-        if again:
-            line.learn_again(signer)
-        last, is_learning = line.enrollments.last(signer), line.is_learning(signer)
-    if as_json:
-        print(json.dumps({**last.model_dump(mode="json", exclude={"digests"}), "learning": is_learning}))
-    elif last.digests:
-        print_enrollment(last.samples, [*last.warnings, *filter(None, [last.problem])])
-    elif not is_learning:
-        raise UnknownSignerError(f"The line has no specimens of {signer!r}. Add some with `paraph submit --enroll`.")
-    if is_learning and not as_json:
-        print("New specimens are waiting to be learned.")
+        refill(line)
+        sys.stdout.buffer.writelines(text.encode() for text in export(line, records, file_format))
 
 
 @commands.command()
@@ -121,10 +120,16 @@ def print_results(found: Iterable["ScanResult"]) -> None:
 
 
 def _row(result: "ScanResult") -> tuple[str, ...]:
-    return result.key, result.signer or "", result.decision, score_text(result.score), result.reason
+    return (
+        result.key + (f" #{result.item}" if result.item else ""),
+        result.signer or "",
+        result.decision,
+        score_text(result.score),
+        result.reason,
+    )
 
 
-def _listed(line: "Line", follow: bool) -> Iterator["ScanResult"]:
+def _pages(line: "Line", selection: "Selection", follow: bool) -> Iterator[list["ScanResult"]]:
     from common.ledger import Position
     from common.line import OUTAGES
     from common.refill import refill
@@ -133,8 +138,9 @@ def _listed(line: "Line", follow: bool) -> Iterator["ScanResult"]:
     while True:
         with suppress(*(OUTAGES if follow else ())):
             refill(line)
-            for position, result in line.results.after(position):  # noqa: B007, B020  (the next round starts there)
-                yield result
+            for page in line.results.pages_after(position, selection):
+                yield [result for _, result in page]
+                position = page[-1][0]
         if not follow:
             return
         time.sleep(FOLLOW_SECONDS)

@@ -5,12 +5,16 @@ import time
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from shlex import quote
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from paraph.errors import ParaphError
 from workers.cli.client import connected_line, print_results
+
+if TYPE_CHECKING:
+    from workers.stack.supervisor import LocalLine
 
 commands = Typer()
 
@@ -25,18 +29,26 @@ class Queue(StrEnum):
 
 
 @commands.command()
-def demo() -> None:
-    """Run the real line once, on synthetic signers."""
-    from workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_scans
+def demo(
+    keep: Annotated[bool, Option("--keep", help="Leave the line and its pages open until Ctrl-C.")] = False,
+) -> None:
+    """Run the real line once, on synthetic cheques."""
+    from workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_cheques
+    from workers.stack.layout import ADMIN
     from workers.stack.supervisor import local_line
 
     print("Starting Redis, MinIO, the gateway, the sweeper, Celery workers and Flower...", flush=True)
     with tempfile.TemporaryDirectory(prefix="paraph-demo-") as folder, local_line(Path(folder), workers=1) as local:
         print(f"Enrolling {len(SIGNERS)} synthetic signers, each from a tablet session of {SAMPLES} samples...")
         enroll_signers(local.line)
-        print("Putting their scans in the bucket...\n", flush=True)
-        print_results(verify_scans(local.line))
-    print("\nThe line has stopped. To keep one running: paraph up --dir line")
+        print("Putting their synthetic cheques in the bucket...\n", flush=True)
+        print_results(verify_cheques(local.line))
+        if keep:
+            print(
+                f"\nLog in as {ADMIN} with the password {local.layout.admin_password}. Ctrl-C stops and removes it all."
+            )
+            _stay_open(local, Path(folder))
+    print("\nThe line has stopped. To try its pages: paraph demo --keep. To keep one running: paraph up --dir line")
 
 
 @commands.command()
@@ -45,18 +57,21 @@ def up(
     workers: Annotated[int | None, Option(min=1, help="Processes that verify. [default: one a core]")] = None,
 ) -> None:
     """Run the whole line on this machine, until Ctrl-C."""
-    from shlex import quote
-
     from joblib import cpu_count
 
     from workers.stack.supervisor import local_line
 
     with suppress(KeyboardInterrupt), local_line(folder, workers or cpu_count()) as local:
-        print("The line is ready.")
-        for label, server in (("S3", "minio"), ("API", "gateway"), ("Flower", "flower")):
-            print(f"  {label:7} http://{local.layout.address(server)}")
-        print(f"Its credentials are in {folder / 'env'}. To use it from another shell:")
-        print(f"  set -a; . {quote(str(folder.absolute() / 'env'))}; paraph status", flush=True)
+        print("The line is ready. Its first account is admin, with the password PARAPH_ADMIN_PASSWORD.")
+        _stay_open(local, folder)
+
+
+def _stay_open(local: "LocalLine", folder: Path) -> None:
+    for label, server in (("Pages, API", "gateway"), ("S3", "minio"), ("Flower", "flower")):
+        print(f"  {label:11} http://{local.layout.address(server)}")
+    print(f"The credentials are in {folder / 'env'}. To use the line from another shell:")
+    print(f"  set -a; . {quote(str(folder.absolute() / 'env'))}; paraph status", flush=True)
+    with suppress(KeyboardInterrupt):
         local.supervise(lambda message: print(message, flush=True))
 
 
@@ -85,7 +100,7 @@ def worker(
 
 @commands.command()
 def gateway(host: Host = LOOPBACK, port: int = 8000) -> None:
-    """Receive bucket events and serve the HTTP API."""
+    """Receive bucket events and serve the HTTP API and the pages."""
     from workers.gateway import run_gateway
 
     run_gateway(host, port)

@@ -1,8 +1,9 @@
 """The commands `paraph train ...`."""
 
+from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option, Typer
 
@@ -11,9 +12,15 @@ from paraph.methods import DEFAULT_METHOD
 from workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Draws, Methods, tables_of
 from workers.cli.output import with_progress
 
+if TYPE_CHECKING:
+    from paraph.training.groups import Groups, Hand
+    from paraph.training.page_examples import PageExamples
+
 commands = Typer(name="train", help="Remake the shipped models from a corpus.", no_args_is_help=True)
 
 ModelFolder = Annotated[Path, Option("--out", file_okay=False, help="Where the models go.")]
+Steps = Annotated[int | None, Option(min=1, help="[default: as for the shipped models]")]
+Seed = Annotated[int, Option(min=0)]
 
 
 @commands.command()
@@ -21,33 +28,40 @@ def networks(
     corpus: Corpus,
     out: ModelFolder,
     only: Annotated[str | None, Option(help="One of the two: shape or hand.")] = None,
-    steps: Annotated[int | None, Option(min=1, help="[default: as for the shipped models]")] = None,
-    seed: Annotated[int, Option(min=0)] = 0,
+    steps: Steps = None,
+    seed: Seed = 0,
 ) -> None:
     """Train the networks of `elastic`, on a GPU if there is one. Run it again to resume."""
-    if not (find_spec("torch") and find_spec("onnx")):
-        raise ConfigurationError("Training needs PyTorch and ONNX. In the checkout, run: pip install '.[train]'")
-    from paraph.corpus import read_corpus
-    from paraph.parallel import map_on_all_cores
-    from paraph.training.groups import Groups, read_hand
-    from paraph.training.recipes import RECIPES
-    from paraph.training.trainer import Trainer
+    _check_extra()
+    from paraph.training.groups import Groups
+    from paraph.training.recipes import MATCHING
 
-    if only not in (None, *RECIPES):
-        raise BadParameter(f"Choose from: {', '.join(RECIPES)}.", param_hint="--only")
-    writers = read_corpus(corpus)
-    groups = Groups(with_progress(map_on_all_cores(read_hand, writers), len(writers), "Reading"))
-    out.mkdir(parents=True, exist_ok=True)
-    for name in [only] if only else RECIPES:
-        trainer, losses = Trainer(name, groups, out, seed, steps), []
-        for loss in with_progress(trainer.run(), trainer.steps - trainer.step, name):
-            losses.append(loss)
-            if trainer.step % 500 == 0 or trainer.step == trainer.steps:
-                print(
-                    f"{name}: step {trainer.step} of {trainer.steps}, loss {sum(losses) / len(losses):.3f}", flush=True
-                )
-                losses.clear()
+    _train(_chosen(MATCHING, only), Groups(_hands(corpus)), out, seed, steps)
     print(f"Next, on writers that the networks have not seen: paraph train scorers CORPUS --out {out}")
+
+
+@commands.command()
+def finding(
+    corpus: Corpus,
+    pages: Annotated[Path, Option(exists=True, file_okay=False, help="Real pages, with their boxes.json.")],
+    fonts: Annotated[Path, Option(exists=True, file_okay=False, help="Has the folders print and hand, with fonts.")],
+    out: ModelFolder,
+    only: Annotated[str | None, Option(help="One of the three: sorter, finder or cleaner.")] = None,
+    steps: Steps = None,
+    seed: Seed = 0,
+) -> None:
+    """Train the networks that find and clean signatures. Run it again to resume."""
+    _check_extra()
+    from numpy.random import default_rng
+
+    from paraph.training.materials import STRIPS, make_stock, read_letters
+    from paraph.training.page_examples import PageExamples
+    from paraph.training.recipes import FINDING
+
+    names, letters = _chosen(FINDING, only), read_letters(pages)
+    stock = make_stock(_hands(corpus), fonts, min(STRIPS, steps or STRIPS), default_rng(seed))
+    _train(names, PageExamples(stock, letters), out, seed, steps)
+    print(f"To use these models: export PARAPH_MODELS={out.resolve()}")
 
 
 @commands.command()
@@ -71,3 +85,37 @@ def scorers(corpus: Corpus, out: ModelFolder, methods: Methods = None, draws: Dr
         rules += fit_rules(method, table, table.scores(scorer), FALSE_ACCEPT, FALSE_REJECT)
     write_rules(rules, out / FILE_NAME)
     print(f"To use these models: export PARAPH_MODELS={out.resolve()}")
+
+
+def _check_extra() -> None:
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise ConfigurationError("Training needs PyTorch and ONNX. In the checkout, run: pip install '.[train]'")
+
+
+def _chosen(names: Collection[str], only: str | None) -> Collection[str]:
+    if only not in (None, *names):
+        raise BadParameter(f"Choose from: {', '.join(names)}.", param_hint="--only")
+    return [only] if only else names
+
+
+def _hands(corpus: Path) -> list["Hand"]:
+    from paraph.corpus import read_corpus
+    from paraph.parallel import map_on_all_cores
+    from paraph.training.groups import read_hand
+
+    writers = read_corpus(corpus)
+    return list(with_progress(map_on_all_cores(read_hand, writers), len(writers), "Reading"))
+
+
+def _train(names: Collection[str], examples: "Groups | PageExamples", out: Path, seed: int, steps: int | None) -> None:
+    from paraph.training.trainer import Trainer
+
+    out.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        trainer, losses = Trainer(name, examples, out, seed, steps), []
+        for loss in with_progress(trainer.run(), trainer.steps - trainer.step, name):
+            losses.append(loss)
+            if trainer.step % 500 == 0 or trainer.step == trainer.steps:
+                mean = sum(losses) / len(losses)
+                print(f"{name}: step {trainer.step} of {trainer.steps}, loss {mean:.3f}", flush=True)
+                losses.clear()

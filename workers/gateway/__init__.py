@@ -1,18 +1,19 @@
-"""The role `gateway`: receives the bucket events and serves the HTTP API."""
+"""The role `gateway`: receives the bucket events, and serves the HTTP API and the pages."""
 
 import threading
 from functools import partial
+from importlib.metadata import version
+from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
-from kombu.exceptions import OperationalError
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
 
-from common.causes import public_cause
-from common.line import OUTAGES, the_line
+from common.line import the_line
 from common.logs import log_as_json
 from tasks.app import connect
-from workers.gateway import events, health, metrics, results
+from workers.gateway import api, errors, events, health, metrics, pages
+from workers.gateway.guard import Guard
 from workers.liveness import beat, repeat
 
 
@@ -28,13 +29,10 @@ def run_gateway(host: str, port: int) -> None:
 
 def _application() -> FastAPI:
     # The interactive pages would load scripts from other sites.
-    application = FastAPI(title="paraph", docs_url=None, redoc_url=None)
-    for part in (events, health, metrics, results):
+    application = FastAPI(title="paraph", version=version("paraph"), docs_url=None, redoc_url=None)
+    for part in (events, health, metrics, api, pages):
         application.include_router(part.router)
-    for outage in (*OUTAGES, OperationalError):
-        application.add_exception_handler(outage, _unavailable)
+    application.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    application.add_middleware(Guard)
+    errors.install(application)
     return application
-
-
-def _unavailable(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": f"A store is unavailable: {public_cause(error)}"}, 503, {"Retry-After": "2"})

@@ -12,7 +12,7 @@ from common.line import Line, the_line
 from common.logs import log
 from common.records import Upload
 from tasks.dispatch import dispatch
-from workers.gateway.tokens import requires
+from workers.gateway.access import requires
 
 router = APIRouter(dependencies=[requires("event_token")], include_in_schema=False)
 

@@ -14,7 +14,7 @@ from common.status import status_in_redis
 from common.tally import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
 from paraph.results import Decision
 from tasks.dispatch import CHAINS
-from workers.gateway.tokens import requires
+from workers.gateway.access import requires
 
 router = APIRouter(dependencies=[requires("metrics_token")], include_in_schema=False)
 

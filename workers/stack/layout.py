@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from workers.flower import USER
 
 HOST = "127.0.0.1"
+ADMIN = "admin"
 SERVERS = ("redis", "minio", "gateway", "flower")
 Secret = Annotated[str, Field(default_factory=lambda: secrets.token_hex(20))]
 
@@ -25,6 +26,7 @@ class Layout(BaseModel):
     event_token: Secret
     metrics_token: Secret
     flower_password: Secret
+    admin_password: Secret
 
     @classmethod
     def of(cls, folder: Path) -> "Layout":
@@ -49,6 +51,7 @@ class Layout(BaseModel):
             "PARAPH_REDIS_URL": f"redis://:{self.redis_password}@{self.address('redis')}/0",
             "PARAPH_API_URL": f"http://{self.address('gateway')}",
             "PARAPH_API_TOKEN": self.api_token,
+            "PARAPH_ADMIN_PASSWORD": self.admin_password,
             "PARAPH_EVENT_TOKEN": self.event_token,
             "PARAPH_METRICS_TOKEN": self.metrics_token,
             "PARAPH_FLOWER_URL": f"http://{USER}:{self.flower_password}@{self.address('flower')}",

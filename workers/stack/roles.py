@@ -49,11 +49,11 @@ def _redis(folder: Path, layout: Layout) -> Process:
 
 def _minio(folder: Path, layout: Layout) -> Process:
     ours = layout.environment()
+    # No QUEUE_DIR: MinIO reads that only every 3 s. The sweep finds what happened while no gateway was up.
     webhook = {
         "ENABLE": "on",
         "ENDPOINT": f"{ours['PARAPH_API_URL']}/events",
         "AUTH_TOKEN": layout.event_token,
-        "QUEUE_DIR": str(folder / "events"),  # without it, events are dropped while the gateway is down
     }
     environment = {
         "HOME": str(folder),
@@ -62,7 +62,6 @@ def _minio(folder: Path, layout: Layout) -> Process:
         "MINIO_ROOT_PASSWORD": layout.s3_secret_key,
         "MINIO_UPDATE": "off",
         "MINIO_BROWSER": "off",
-        "MINIO_API_SYNC_EVENTS": "on",
     } | {f"MINIO_NOTIFY_WEBHOOK_{name}_{EVENT_TARGET}": value for name, value in webhook.items()}
     arguments = ["server", "--quiet", f"--address={layout.address('minio')}", str(folder / "minio")]
     return Process("minio", [find_program("minio"), *arguments], environment, folder)

@@ -13,11 +13,12 @@ from filelock import FileLock, Timeout
 
 from common.line import OUTAGES, Line
 from common.refill import refill
+from common.roles import Role
 from common.settings import load_settings
 from common.setup import set_up
 from common.status import WITHOUT
 from paraph.errors import ConfigurationError
-from workers.stack.layout import HOST, Layout, write_private
+from workers.stack.layout import ADMIN, HOST, Layout, write_private
 from workers.stack.process import Process
 from workers.stack.roles import roles, stores
 
@@ -44,7 +45,7 @@ class LocalLine:
 def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
     """Ready on entry. SIGTERM and a closed terminal raise KeyboardInterrupt, as Ctrl-C does."""
     folder = folder.resolve()
-    for part in (folder, folder / "logs", folder / "pids", folder / "minio", folder / "events"):
+    for part in (folder, folder / "logs", folder / "pids", folder / "minio"):
         part.mkdir(mode=0o700, parents=True, exist_ok=True)
     _on_stop_signals(signal.default_int_handler)
     with ExitStack() as stack:
@@ -55,7 +56,7 @@ def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
         line = Line(load_settings())
 
         servers = stack.enter_context(_running(stores(folder, layout)))
-        _wait_for(lambda: _is_set_up(line), servers)
+        _wait_for(lambda: _is_set_up(line, layout), servers)
         ours = stack.enter_context(_running(roles(folder, layout, workers)))
         _wait_for(lambda: _is_ready(line, layout), [*servers, *ours])
 
@@ -64,9 +65,11 @@ def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
         yield LocalLine(line, layout, [*servers, *ours])
 
 
-def _is_set_up(line: Line) -> bool:
+def _is_set_up(line: Line, layout: Layout) -> bool:
     set_up(line, is_minio=True)
     refill(line)
+    if not line.accounts.people.all():
+        line.accounts.put(ADMIN, Role.ADMINISTRATOR, layout.admin_password)
     line.heartbeats.forget()  # those of the last run
     return True
 

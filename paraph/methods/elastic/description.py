@@ -7,13 +7,13 @@ from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import onnxruntime
 
 from paraph.arrays import Floats
 from paraph.ink.ink import Ink
 from paraph.methods.elastic.frames import frame_axes, make_sheet
 from paraph.methods.elastic.views import VIEWS
 from paraph.model_files import read_model
+from paraph.networks import network
 from paraph.packing import packable
 
 FRAMING_VERSION = b"1"  # count up when the same ink would reach the networks as another picture
@@ -46,7 +46,7 @@ def describe(ink: Ink) -> Descriptions:
         sheet = make_sheet(ink.mask)
         axes, codes, scales = frame_axes(sheet), {}, {}
         for name, view in VIEWS.items():
-            [descriptors] = _network(name).run(None, {"input": view.picture(sheet, axes)[None]})
+            [descriptors] = network(name).run(None, {"input": view.picture(sheet, axes)[None]})
             scales[name] = np.abs(descriptors).max(keepdims=True) / 127
             codes[name] = np.rint(descriptors / scales[name]).astype(np.int8)
         _described[ink] = Descriptions(codes, scales)
@@ -56,10 +56,3 @@ def describe(ink: Ink) -> Descriptions:
 @cache
 def fingerprint() -> str:
     return hashlib.sha256(FRAMING_VERSION + b"".join(read_model(f"{name}.onnx") for name in VIEWS)).hexdigest()[:8]
-
-
-@cache
-def _network(name: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(read_model(f"{name}.onnx"), options, ["CPUExecutionProvider"])

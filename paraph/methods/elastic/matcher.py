@@ -25,6 +25,10 @@ class References:
     descriptions: Descriptions
     usual: Floats | None
 
+    def decoded_inks(self) -> list[Ink]:
+        masks = [cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE) for png in self.inks]
+        return [Ink.from_mask(np.asarray(mask)) for mask in masks]
+
 
 class ElasticMatcher:
     def learn(self, references: Sequence[Specimen]) -> References:
@@ -33,8 +37,7 @@ class ElasticMatcher:
     def refresh(self, learned: References) -> References:
         if learned.model == self.fingerprint():
             return learned
-        masks = [cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE) for png in learned.inks]
-        return _learn([Ink.from_mask(np.asarray(mask)) for mask in masks])
+        return _learn(learned.decoded_inks())
 
     def fingerprint(self) -> str:
         return f"elastic-{fingerprint()}"

@@ -1,0 +1,1 @@
+"""From a page to the signatures on it: sort, find, clean."""

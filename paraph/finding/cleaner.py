@@ -1,0 +1,22 @@
+"""Runs the cleaner: of all that is dark in a field, it keeps the signature. Where a stroke crosses print, it stays."""
+
+import cv2
+import numpy as np
+
+from paraph.arrays import Pixels
+from paraph.finding.thumbnails import resized, strokes_of
+from paraph.ink.lifting import darkness_of
+from paraph.networks import network
+
+VIEW_AREA_PX = 70_000
+LONGEST_VIEW_PX = 640
+CELL_PX = 16
+
+
+def signature_darkness(field: Pixels) -> Pixels:
+    scale = min(np.sqrt(VIEW_AREA_PX / field.size), LONGEST_VIEW_PX / max(field.shape))
+    width, height = (CELL_PX * max(1, round(side * scale / CELL_PX)) for side in field.shape[::-1])
+    [[[logits]]] = network("cleaner").run(None, {"input": strokes_of(resized(field, (width, height)))[None, None]})
+    levels = cv2.convertScaleAbs(logits.clip(-8, 7.9), alpha=16, beta=128)
+    _, is_signature = cv2.threshold(cv2.resize(levels, field.shape[::-1]), 128, 255, cv2.THRESH_BINARY)
+    return darkness_of(field) & is_signature

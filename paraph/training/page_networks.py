@@ -1,0 +1,115 @@
+"""The networks that sort pictures, find signatures and clean them, each with its loss."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from paraph.finding.kinds import Kind
+from paraph.training.layers import Residual, layer
+
+BOX_WEIGHT = 2.0
+TURN_WEIGHT = 0.3
+USUAL_EDGE_CELLS = 2.0
+
+
+class Sorter(nn.Module):
+    """From a thumbnail to a logit for each Kind."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            layer(1, 16, (4, 4), stride=2),
+            layer(16, 16, stride=2),
+            layer(16, 32, stride=2),
+            Residual(32),
+            layer(32, 48, stride=2),
+            Residual(48),
+        )
+        self.head = nn.Linear(96, len(Kind))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        features = self.layers(pictures)
+        return self.head(torch.cat([features.mean((2, 3)), features.amax((2, 3))], 1))
+
+
+class _Merge(nn.Module):
+    """Brings coarse features up to the next finer ones."""
+
+    def __init__(self, coarse: int, fine: int) -> None:
+        super().__init__()
+        self.narrow, self.mix = layer(coarse, fine, (1, 1)), layer(fine, fine)
+
+    def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
+        return self.mix(fine + functional.interpolate(self.narrow(coarse), scale_factor=2.0))
+
+
+class Finder(nn.Module):
+    """From a page to a logit and four edge distances for every 16th pixel, and a logit for each quarter turn."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.near = nn.Sequential(
+            layer(1, 16, (6, 6), stride=4), layer(16, 32, stride=2), Residual(32), layer(32, 56, stride=2), Residual(56)
+        )
+        self.far = nn.Sequential(layer(56, 80, stride=2), Residual(80), Residual(80, dilation=2))
+        self.farther = Residual(80, dilation=4)
+        self.merge = _Merge(80, 56)
+        self.cells = nn.Conv2d(56, 5, 1)
+        self.turns = nn.Sequential(layer(80, 32, (1, 1)), nn.Conv2d(32, 4, 1))
+
+    def forward(self, pages: Tensor) -> tuple[Tensor, Tensor]:
+        near = self.near(pages)
+        far = self.far(near)
+        cells = self.cells(self.merge(self.farther(far), near))
+        edges = USUAL_EDGE_CELLS * (cells[:, 1:] / 2).clamp(max=3).exp()
+        return torch.cat([cells[:, :1] - 4, edges], 1), self.turns(far).mean((2, 3))
+
+
+class Cleaner(nn.Module):
+    """A U-Net: from a field to a logit for each pixel, that its darkness is the signature's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.down = nn.ModuleList(
+            [
+                layer(1, 16, (6, 6), stride=2),
+                nn.Sequential(layer(16, 24, stride=2), Residual(24)),
+                nn.Sequential(layer(24, 48, stride=2), Residual(48)),
+                nn.Sequential(layer(48, 64, stride=2), Residual(64), Residual(64, dilation=3)),
+            ]
+        )
+        self.up = nn.ModuleList([_Merge(64, 48), _Merge(48, 24), _Merge(24, 16)])
+        self.head = nn.Conv2d(16, 4, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        finer = []
+        for stage in self.down:
+            features = stage(features)
+            finer.append(features)
+        for merge, fine in zip(self.up, finer[-2::-1], strict=True):
+            features = merge(features, fine)
+        return functional.pixel_shuffle(self.head(features), 2)
+
+
+def sorter_loss(logits: Tensor, _: Tensor, kinds: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, kinds, label_smoothing=0.005)
+
+
+def finder_loss(outputs: tuple[Tensor, Tensor], _: Tensor, targets: Tensor, turns: Tensor) -> Tensor:
+    """Quality focal loss (Li et al. 2020) and the boxes' overlap. A turned page only teaches that it is turned."""
+    cells, wanted = outputs[0][turns == 0], targets[turns == 0]
+    logits, scores = cells[:, 0], wanted[:, 0]
+    missed = functional.binary_cross_entropy_with_logits(logits, scores, reduction="none")
+    presence = (missed * (logits.sigmoid() - scores).abs().add(0.01) ** 1.5).sum() / (8 * len(targets))
+    ours, theirs = (part[:, 1:].permute(0, 2, 3, 1)[scores > 0] for part in (cells, wanted))
+    areas = [(edges[:, :2] + edges[:, 2:]).clamp(min=0.01).prod(1) for edges in (ours, theirs, ours.minimum(theirs))]
+    # A small signature has few cells, and must count as much as a large one.
+    weights = scores[scores > 0] / areas[1].clamp(min=2) ** 0.75
+    overlap = (weights * (1 - areas[2] / (areas[0] + areas[1] - areas[2]))).sum() / (weights.sum() + 1)
+    return presence + BOX_WEIGHT * overlap + TURN_WEIGHT * functional.cross_entropy(outputs[1], turns)
+
+
+def cleaner_loss(logits: Tensor, fields: Tensor, shares: Tensor) -> Tensor:
+    """Paper may go either way, so only dark pixels count."""
+    weights = fields.square() * (fields > 0.3)
+    return functional.binary_cross_entropy_with_logits(logits, shares, weights, reduction="sum") / (weights.sum() + 1)

@@ -1,0 +1,96 @@
+"""Commands that keep a line's accounts, tokens and policies."""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Option, Typer, prompt
+
+from common.roles import Role
+from workers.cli.client import connected_line
+from workers.cli.output import print_table
+
+account = Typer(name="account", help="People who may use the pages.", no_args_is_help=True)
+token = Typer(name="token", help="Tokens for the API.", no_args_is_help=True)
+policy = Typer(name="policy", help="Named policies, which a scan chooses by its metadata.", no_args_is_help=True)
+commands = Typer()
+for group in (account, token, policy):
+    commands.add_typer(group)
+
+Name = Annotated[str, Argument()]
+WithRole = Annotated[Role, Option("--role")]
+
+
+@account.command("set")
+def set_account(name: Name, role: WithRole) -> None:
+    """Add an account, or change its role and password. The password is asked for, or read from standard input."""
+    if sys.stdin.isatty():
+        password = prompt("Password", hide_input=True, confirmation_prompt=True)
+    else:
+        password = sys.stdin.readline().rstrip("\r\n")
+    with connected_line() as line:
+        line.accounts.put(name, role, password)
+
+
+@account.command("list")
+def list_accounts() -> None:
+    """Show every account with its role."""
+    with connected_line() as line:
+        print_table(("name", "role"), [(name, one.role) for name, one in line.accounts.people.all().items()])
+
+
+@account.command("remove")
+def remove_account(name: Name) -> None:
+    """Remove an account, which also logs it out."""
+    with connected_line() as line:
+        line.accounts.remove(name)
+
+
+@token.command("add")
+def add_token(name: Name, role: WithRole) -> None:
+    """Make a token and print it. It cannot be shown again."""
+    with connected_line() as line:
+        print(line.accounts.add_token(name, role))
+
+
+@token.command("list")
+def list_tokens() -> None:
+    """Show every token's name and role."""
+    with connected_line() as line:
+        tokens = line.accounts.tokens.all().values()
+    print_table(("name", "role", "made"), sorted((one.name, one.role, f"{one.made_at:%Y-%m-%d}") for one in tokens))
+
+
+@token.command("remove")
+def remove_token(name: Name) -> None:
+    """Revoke a token."""
+    with connected_line() as line:
+        line.accounts.remove_token(name)
+
+
+@policy.command("set")
+def set_policy(
+    name: Name,
+    stricter_by: Annotated[float, Option(min=0, max=10, help="Added to the score that an accept needs.")] = 0,
+    always_review: Annotated[bool, Option("--always-review", help="Have a person confirm every accept.")] = False,
+) -> None:
+    """Add or change a policy."""
+    from common.accounts import checked_name
+    from common.policies import Policy
+
+    with connected_line() as line:
+        line.policies.put(checked_name(name), Policy(stricter_by=stricter_by, always_review=always_review))
+
+
+@policy.command("list")
+def list_policies() -> None:
+    """Show every policy."""
+    with connected_line() as line:
+        rows = [(name, one.stricter_by, one.always_review) for name, one in line.policies.all().items()]
+    print_table(("name", "stricter by", "always review"), rows)
+
+
+@policy.command("remove")
+def remove_policy(name: Name) -> None:
+    """Remove a policy. Scans that name it go to review."""
+    with connected_line() as line:
+        line.policies.remove(name)

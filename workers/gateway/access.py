@@ -1,0 +1,76 @@
+"""Who is asking: the bearer of a token, or a person with a session."""
+
+import secrets
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from common.accounts import User
+from common.line import the_line
+from common.refill import is_filled
+from common.roles import Role
+
+SESSION_COOKIE, CSRF_HEADER = "paraph_session", "X-CSRF-Token"
+OPERATOR = User("token:PARAPH_API_TOKEN", Role.ADMINISTRATOR)
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def requires(setting: str) -> Any:
+    """A dependency that lets in only the bearer of the token in this setting. Where it is unset, nobody."""
+
+    async def check(bearer: Bearer) -> None:
+        if not (bearer and _is_setting(bearer.credentials, setting)):
+            raise _unauthorized()
+
+    return Depends(check)
+
+
+def _with_role(*roles: Role) -> Any:
+    def check(request: Request, bearer: Bearer) -> User:
+        request.state.user = user = _bearer_of(bearer.credentials) if bearer else _person(request)
+        if user is None:
+            raise _unauthorized()
+        if user.role not in (*roles, Role.ADMINISTRATOR):
+            raise HTTPException(403, f"This needs the role {' or '.join((*roles, Role.ADMINISTRATOR))}.")
+        return user
+
+    return Depends(check)
+
+
+Anyone = Annotated[User, _with_role(Role.CLERK, Role.REVIEWER)]
+Clerk = Annotated[User, _with_role(Role.CLERK)]
+Reviewer = Annotated[User, _with_role(Role.REVIEWER)]
+Administrator = Annotated[User, _with_role()]
+
+
+def check_filled() -> None:
+    if not is_filled(the_line()):
+        raise HTTPException(503, "Redis is being refilled from the buckets. Try again shortly.", {"Retry-After": "2"})
+
+
+def is_same(given: str, secret: str) -> bool:
+    return bool(secret) and secrets.compare_digest(given.encode(), secret.encode())
+
+
+def _bearer_of(token: str) -> User | None:
+    return OPERATOR if _is_setting(token, "api_token") else the_line().accounts.bearer_of(token)
+
+
+def _person(request: Request) -> User | None:
+    session = request.cookies.get(SESSION_COOKIE)
+    user = the_line().accounts.person_with(session) if session else None
+    if user and request.method != "GET" and not is_same(request.headers.get(CSRF_HEADER, ""), user.csrf):
+        raise HTTPException(403, "The request lacks this session's CSRF token. Reload the page.")
+    return user
+
+
+def _is_setting(token: str, setting: str) -> bool:
+    secret = getattr(the_line().settings, setting)
+    return secret is not None and is_same(token, secret.get_secret_value())
+
+
+def _unauthorized() -> HTTPException:
+    return HTTPException(
+        401, "Log in, or send the header `Authorization: Bearer TOKEN`.", {"WWW-Authenticate": "Bearer"}
+    )

@@ -1,0 +1,35 @@
+"""What several endpoints take."""
+
+import secrets
+from typing import Annotated, Any
+
+from fastapi import Path, Query, Request
+
+from common.keys import encode_signer
+from common.records import now
+from paraph.errors import UnreadableError
+
+ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"
+Id = Annotated[str, Path(pattern=ID_PATTERN)]
+Signer = Annotated[str, Query(min_length=1, max_length=200, description="Any text.")]
+FileName = Annotated[
+    str | None, Query(max_length=200, description="With a name, sending the same file again changes nothing.")
+]
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "description": "The file itself.",
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+async def file_in(request: Request) -> bytes:
+    """For an endpoint to call once the sender is known, so that a stranger cannot fill the memory."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise UnreadableError("Send the file itself as the body, and not a form: curl --data-binary @FILE.")
+    return await request.body()
+
+
+def key_for(signer: str, name: str | None) -> str:
+    return f"{encode_signer(signer)}/{encode_signer(name or f'{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(6)}')}"

@@ -1,0 +1,85 @@
+"""Submitting a document, with or without waiting for its result."""
+
+import asyncio
+import time
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from common.buckets import SCANS
+from common.line import the_line
+from common.records import ScanResult, Upload, metadata_for
+from paraph.errors import UnreadableError
+from paraph.scans import cash_letter
+from tasks.dispatch import dispatch
+from workers.gateway.access import Anyone
+from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, key_for
+
+router = APIRouter(tags=["scans"])
+
+POLL_SECONDS = (0.004, 0.25)
+Name = Annotated[str | None, Query(max_length=100)]
+
+
+class Submitted(BaseModel):
+    key: str
+    id: str | None  # of the result to come; a cash letter has one for each item instead
+
+
+class Claim:
+    def __init__(
+        self,
+        signer: Signer,
+        name: FileName = None,
+        signers: Annotated[list[str], Query(max_length=20, description="Of a joint account.")] = [],  # noqa: B006
+        need: Annotated[str | None, Query(pattern=r"^(any|all|[1-9][0-9]?)$")] = None,
+        policy: Name = None,
+        profile: Name = None,
+    ) -> None:
+        self.key, self.metadata = key_for(signer, name), metadata_for(signers, need, policy, profile)
+
+
+@router.post("/scans", status_code=202, openapi_extra=FILE_BODY)
+async def submit(_: Anyone, request: Request, claim: Annotated[Claim, Depends()], urgent: bool = False) -> Submitted:
+    """Puts a document in the bucket `scans`."""
+    submitted, _job = await run_in_threadpool(_store, claim, await file_in(request), urgent)
+    return submitted
+
+
+@router.post("/verify", openapi_extra=FILE_BODY, responses={202: {"model": Submitted, "description": "Not done yet."}})
+async def verify(
+    _: Anyone,
+    request: Request,
+    response: Response,
+    claim: Annotated[Claim, Depends()],
+    wait: Annotated[float, Query(ge=0, le=60, description="Seconds.")] = 30,
+) -> ScanResult | Submitted:
+    """Submits a document as urgent, and waits for its result."""
+    content = await file_in(request)
+    if cash_letter.recognises(content):
+        raise UnreadableError("A cash letter has a result for each cheque. Send it to /api/v1/scans.")
+    (submitted, job), began = await run_in_threadpool(_store, claim, content, True), time.monotonic()
+    while (waited := time.monotonic() - began) < wait:
+        await asyncio.sleep(min(max(waited / 20, POLL_SECONDS[0]), POLL_SECONDS[1]))
+        if result := await run_in_threadpool(_result_of, job, str(submitted.id)):
+            return result
+    response.status_code = 202
+    return submitted
+
+
+def _store(claim: Claim, content: bytes, is_urgent: bool) -> tuple[Submitted, str]:
+    """Also gives the job's id. It is admitted here, since not every store sends events."""
+    line, metadata = the_line(), claim.metadata | ({"urgent": "true"} if is_urgent else {})
+    stored = line.buckets.put(SCANS, claim.key, content, metadata)
+    upload = Upload.of(claim.key, stored.version, stored.etag, metadata)
+    if (is_urgent or line.has_room()) and line.admit(upload):
+        dispatch(line.scans)
+    scan_id = None if cash_letter.recognises(content) else line.ids.scan(claim.key, content)
+    return Submitted(key=claim.key, id=scan_id), line.ids.upload(upload)
+
+
+def _result_of(job: str, scan_id: str) -> ScanResult | None:
+    """Not before the job has ended, since it may replace an earlier `failed` or `unknown_signer`."""
+    return None if job in the_line().scans else next(iter(the_line().results.find(scan_id)), None)

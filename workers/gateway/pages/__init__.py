@@ -1,0 +1,9 @@
+"""The pages for clerks, reviewers and administrators. Whatever they change, they change through the API."""
+
+from fastapi import APIRouter
+
+from workers.gateway.pages import desk, login, overview, results, signers
+
+router = APIRouter(include_in_schema=False)
+for part in (login, desk, overview, results, signers):
+    router.include_router(part.router)

@@ -1,0 +1,38 @@
+import base64
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from workers.cli.output import score_text
+
+
+def _data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def _odds(score: float) -> str:
+    """A score in plain words."""
+    if abs(score) < 0.2:
+        return "Such a signature is about as likely from the signer as from a skilled forger."
+    times = "over 1,000" if abs(score) > 3 else f"about {float(f'{10 ** abs(score):.1g}'):,.0f}"
+    likelier, other = ("the signer", "a skilled forger")[:: 1 if score > 0 else -1]
+    return f"Such a signature is {times} times likelier from {likelier} than from {other}."
+
+
+_templates = Environment(loader=PackageLoader("workers.gateway"), autoescape=True, undefined=StrictUndefined)
+_templates.filters |= {
+    "data_url": _data_url,
+    "odds": _odds,
+    "score": score_text,
+    "quoted": partial(quote, safe=""),
+    "moment": lambda moment: f"{moment:%Y-%m-%d %H:%M} UTC",
+}
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    user = getattr(request.state, "user", None)
+    return HTMLResponse(_templates.get_template(template).render(values, user=user, path=request.url.path), status)

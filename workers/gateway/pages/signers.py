@@ -1,0 +1,31 @@
+"""The capture pad, and the signers that it enrols."""
+
+from fastapi import APIRouter, Request, Response
+
+from common.evidence import ink_picture, specimen_inks
+from common.line import the_line
+from common.roles import Role
+from workers.gateway.access import Anyone, Clerk
+from workers.gateway.api.signers import get_signer, list_signers
+from workers.gateway.pages.rendering import render
+
+router = APIRouter()
+
+
+@router.get("/capture")
+def capture(_: Clerk, request: Request, signer: str = "") -> Response:
+    return render(request, "capture.html", signer=signer)
+
+
+@router.get("/signers")
+def signers(user: Anyone, request: Request, starting: str = "", after: str = "") -> Response:
+    return render(request, "signers.html", page=list_signers(user, starting, after), starting=starting)
+
+
+@router.get("/signer")
+def one_signer(user: Anyone, request: Request, signer: str) -> Response:
+    report = get_signer(user, signer)
+    # A clerk has no need to see a signature, and could learn to forge it.
+    names = [] if user.role is Role.CLERK else [sample.name for sample in report.samples]
+    pictures = {name: ink_picture(ink) for name, ink in specimen_inks(the_line(), signer, names).items()}
+    return render(request, "signer.html", report=report, pictures=pictures)

@@ -20,8 +20,7 @@ lint: .venv/tools
 	$(BIN)/lint-imports
 
 bench: .venv/tools
-	$(BIN)/python -m benchmarks.engine $(CORPUS)
-	$(BIN)/python -m benchmarks.line
+	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus $(CORPUS)) $(PARTS)
 
 faults: .venv/tools
 	$(BIN)/python -m benchmarks.faults

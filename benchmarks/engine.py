@@ -1,56 +1,69 @@
-"""CPU time of the library for each method: python -m benchmarks.engine [CORPUS]"""
+"""CPU time of the library, on one core."""
 
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from PIL import Image
+
 import paraph
-from paraph.corpus import Writer, read_corpus
-from paraph.methods import PACKAGES
-from paraph.synthetic.corpus import write_corpus
-from workers.cli.output import print_table
+from benchmarks.measuring import Crops, Row, cpu_ms
+from paraph.methods import DEFAULT_METHOD, PACKAGES
+from tests.signatures import cheque, genuine, opened, saved
 
-WRITERS, REFERENCES, SCANS = 12, 5, 5
-
-
-def cpu_ms(jobs: Sequence[Callable[[], object]]) -> str:
-    jobs[0]()  # loads the models
-    began = time.process_time()
-    for job in jobs:
-        job()
-    return f"{1000 * (time.process_time() - began) / len(jobs):.1f}"
+A4_AT_600_DPI = (4961, 7016)
 
 
-def measure(method: str, writers: Sequence[Writer]) -> list[str]:
-    enrolments = [partial(paraph.enroll, writer.genuine.scans[:REFERENCES], method) for writer in writers]
+def measure(crops: Crops, _: Path) -> Iterator[Row]:
+    from benchmarks.signet import SigNet
+
+    signet = SigNet()
+    templates = [paraph.enroll(references) for references in crops.references]
+    theirs, ours, whole = cpu_ms(
+        [partial(signet.describe, scan) for _, scan in crops.scans],
+        [partial(paraph.verify, templates[writer], scan) for writer, scan in crops.scans],
+        [partial(paraph.verify, templates[0], cheque(1, occasion=occasion)) for occasion in range(len(crops.scans))],
+    )
+    yield "a crop, beside SigNet", f"{ours:.1f} ms against {theirs:.1f} ms: {theirs / ours:.2f} times as fast"
+    yield "a whole cheque at 200 dpi", f"{whole:.1f} ms: {whole / theirs:.1f} times SigNet's crop"
+    for method in PACKAGES:
+        yield _method(method, crops)
+    yield from _large_inputs()
+
+
+def _method(method: str, crops: Crops) -> Row:
+    enrolments = [partial(paraph.enroll, references, method) for references in crops.references]
     templates = [enrol() for enrol in enrolments]
     stored = [template.to_bytes() for template in templates]
-    scans = [(place, scan) for place, w in enumerate(writers) for scan in w.genuine.scans[REFERENCES:][:SCANS]]
 
-    def from_bytes(place: int, scan: Path) -> None:
-        paraph.verify(paraph.Template.from_bytes(stored[place]), scan)
+    def from_bytes(writer: int, scan: Path) -> None:
+        paraph.verify(paraph.Template.from_bytes(stored[writer]), scan)
 
-    return [
-        method,
-        cpu_ms([partial(paraph.verify, templates[place], scan) for place, scan in scans]),
-        cpu_ms([partial(from_bytes, *pair) for pair in scans]),
-        cpu_ms(enrolments),
-        f"{sum(map(len, stored)) / len(stored) / 1000:.0f}",
-    ]
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as synthetic:
-        if len(sys.argv) < 2:
-            write_corpus(Path(synthetic), WRITERS, REFERENCES + SCANS, forged=0)
-        corpus = Path(sys.argv[1] if sys.argv[1:] else synthetic)
-        writers = [writer for writer in read_corpus(corpus) if len(writer.genuine.scans) > REFERENCES]
-        rows = [measure(method, writers[:: max(1, len(writers) // WRITERS)]) for method in PACKAGES]
-    print_table(("method", "verify, ms", "with loading the template, ms", "enrol, ms", "template, KB"), rows)
+    verify, loading, enrol = cpu_ms(
+        [partial(paraph.verify, templates[writer], scan) for writer, scan in crops.scans],
+        [partial(from_bytes, *pair) for pair in crops.scans],
+        enrolments,
+    )
+    size = sum(map(len, stored)) / len(stored) / 1000
+    return (
+        f"{method}: verify; loading the template; enrol; template",
+        f"{verify:.1f} ms; {loading - verify:+.1f} ms; {enrol:.0f} ms ({enrol / verify:.1f} times); {size:.0f} KB",
+    )
 
 
-if __name__ == "__main__":
-    main()
+def _large_inputs() -> Iterator[Row]:
+    scans = [genuine(1, occasion) for occasion in range(20)]
+    template, signed, unsigned = paraph.enroll(scans[:5]), opened(cheque(1)), opened(cheque())
+    page = Image.new("RGB", A4_AT_600_DPI, "ivory")
+    page.paste(signed.resize((3 * signed.width, 3 * signed.height)), (300, 300))
+    files = {"a colour A4 page at 600 dpi, as a JPEG": saved(page, "JPEG", quality=85)}
+    for count in (20, 200):
+        pages = [*[unsigned] * (count - 2), signed]
+        files[f"a PDF of {count} scanned cheques"] = saved(
+            unsigned, "PDF", save_all=True, append_images=pages, resolution=200
+        )
+    for name, file in files.items():
+        yield name, f"{cpu_ms([partial(paraph.verify, template, file)])[0]:.0f} ms"
+    enrolment = partial(paraph.enroll, scans, DEFAULT_METHOD)
+    verify, enrol = cpu_ms([partial(paraph.verify, enrolment(), genuine(1))] * 20, [enrolment])
+    yield "20 references: verify; enrol", f"{verify:.1f} ms; {enrol:.0f} ms"

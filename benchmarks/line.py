@@ -1,25 +1,22 @@
-"""What documents cost a real line with default settings: python -m benchmarks.line"""
+"""What documents cost a real line with default settings."""
 
-import os
-import statistics
-import tempfile
+import io
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import psutil
 
-from common.line import Line
-from common.settings import load_settings
+import paraph
+from benchmarks.empty_chain import cpu_ms_of_a_chain
+from benchmarks.measuring import Crops, Row, cpu_ms, spread, wall_ms
 from tests.commands import eventually
 from tests.line.running import RunningLine
-from tests.signatures import genuine, session_of
-from workers.cli.output import print_table
-from workers.sweeper import sweep_scans
+from tests.signatures import cash_letter, cheque, genuine, opened, saved, session_of
 
-ROLES = ("verify", "enroll", "gateway", "sweeper", "flower", "redis", "minio")
-SIGNERS, DOCUMENTS, LONE_DOCUMENTS, SWEPT, BURST = 50, 1_000, 40, 10_000, 100_000
-Row = tuple[str, str]
+OWN_ROLES = ("verify", "gateway", "sweeper", "redis", "minio")
+SIGNERS, DOCUMENTS, LONE_DOCUMENTS, CHEQUES, LONG_DOCUMENTS = 50, 1_000, 50, 10_000, 60
 
 
 def processes(line: RunningLine, role: str) -> list[psutil.Process]:
@@ -28,71 +25,99 @@ def processes(line: RunningLine, role: str) -> list[psutil.Process]:
 
 
 def cpu_seconds(line: RunningLine) -> dict[str, float]:
-    return {role: sum(sum(process.cpu_times()[:2]) for process in processes(line, role)) for role in ROLES}
+    return {role: sum(sum(one.cpu_times()[:2]) for one in processes(line, role)) for role in (*OWN_ROLES, "flower")}
 
 
-def redis_bytes(line: RunningLine) -> int:
-    return line.redis.info("memory")["used_memory"]
+def megabytes(line: RunningLine, role: str) -> float:
+    return max(process.memory_info().rss for process in processes(line, role)) / 1e6
 
 
-def latency(line: RunningLine) -> Iterator[Row]:
-    waits = []
-    for number in range(LONE_DOCUMENTS + 1):
-        decided, began = line.decided(), time.perf_counter()
-        line.put_scan(f"{number % SIGNERS}/lone-{number}.png", genuine(1))
-        eventually(lambda decided=decided: line.decided() > decided, pause=0.002)
-        waits.append(1000 * (time.perf_counter() - began))
-        time.sleep(0.1)
-    median, slow = statistics.median(waits[1:]), statistics.quantiles(waits[1:], n=20)[-1]
-    yield "upload to result, idle line: median, 95th percentile", f"{median:.0f} ms, {slow:.0f} ms"
+def decided(line: RunningLine) -> int:
+    return line.redis.xlen("paraph:results:stream")
 
 
-def cost(line: RunningLine) -> Iterator[Row]:
-    before, memory, decided, began = cpu_seconds(line), redis_bytes(line), line.decided(), time.perf_counter()
-    for number in range(DOCUMENTS):
-        line.put_scan(f"{number % SIGNERS}/{number}.png", genuine(1))
-    eventually(lambda: line.decided() >= decided + DOCUMENTS, seconds=600)
-    yield "documents a second, one worker process, uploads included", f"{DOCUMENTS / (time.perf_counter() - began):.0f}"
-    for role, seconds in cpu_seconds(line).items():
-        largest = max(process.memory_info().rss for process in processes(line, role))
-        yield (
-            f"{role}: CPU a document, largest process",
-            f"{1000 * (seconds - before[role]) / DOCUMENTS:.1f} ms, {largest / 1e6:.0f} MB",
-        )
-    yield "Redis memory for each recent result", f"{(redis_bytes(line) - memory) / DOCUMENTS:.0f} bytes"
+def signer(number: int) -> str:
+    return f"000000000-{number % SIGNERS}"
 
 
-def sweep(line: RunningLine) -> Iterator[Row]:
-    """The added objects are empty, which a listing cannot tell."""
-    with line.frozen("verify"):
-        for number in range(SWEPT - DOCUMENTS - LONE_DOCUMENTS - 1):
-            line.put_scan(f"{number % SIGNERS}/{number}.empty", b"")
-        os.environ.update(line.environment)
-        with line.frozen("sweeper"):
-            eventually(lambda: line.redis.zcard("paraph:verify:since") + line.decided() >= SWEPT, seconds=600)
-            began = time.perf_counter()
-            sweep_scans(Line(load_settings()))
-            yield f"a full sweep of {SWEPT:,} objects", f"{time.perf_counter() - began:.1f} s"
+def enrolled_line(folder: Path, workers: int) -> RunningLine:
+    line = RunningLine(folder, workers, is_quick=False)
+    for number in range(SIGNERS):
+        line.put_specimen(f"{signer(number)}/visit.json", session_of(1))
+    line.enrollment(signer(-1), 5)
+    line.verify(signer(0), cheque(1))
+    line.wait_until_idle()
+    return line
 
 
-def burst(line: RunningLine) -> Iterator[Row]:
-    """Events alone, with the worker stopped: Redis never sees the images anyway."""
-    processes(line, "verify")[0].suspend()
-    memory = redis_bytes(line)
-    for start in range(0, BURST, 1000):
-        line.send_events([(f"{n:012}/2027-01-02/cheque-{n:09}.tif", f"{n:036}") for n in range(start, start + 1000)])
-    yield f"Redis memory for a backlog of {BURST:,} scans", f"{(redis_bytes(line) - memory) / 1e6:.0f} MB"
-    processes(line, "verify")[0].resume()
+def measure(_: Crops, folder: Path) -> Iterator[Row]:
+    with enrolled_line(folder, workers=1) as line:
+        yield from _latency(line)
+        yield from _cost(line)
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, RunningLine(Path(folder), is_quick=False) as line:
-        for signer in range(SIGNERS):
-            line.put_specimen(f"{signer}/visit.json", session_of(1))
-        line.enrollment(str(SIGNERS - 1), 5)
-        line.wait_until_idle()
-        print_table(("what", "measured"), [row for part in (latency, cost, sweep, burst) for row in part(line)])
+def _latency(line: RunningLine) -> Iterator[Row]:
+    def by_bucket(number: int, scan: bytes) -> None:
+        before = decided(line)
+        line.put_scan(f"{signer(number)}/lone.png", scan)
+        eventually(lambda: decided(line) > before, pause=0.003)
+
+    ways = {"upload to result": by_bucket, "verify and wait": lambda number, scan: line.verify(signer(number), scan)}
+    for occasion, (name, way) in enumerate(ways.items(), 60):
+        waits, scan = [], genuine(1, occasion)
+        for number in range(LONE_DOCUMENTS):
+            time.sleep(0.1)
+            waits.append(wall_ms(partial(way, number, scan)))
+        yield f"{name}, on an idle line", spread(waits)
 
 
-if __name__ == "__main__":
-    main()
+def _cost(line: RunningLine) -> Iterator[Row]:
+    scans = [genuine(1, 100 + number // SIGNERS) for number in range(DOCUMENTS)]
+    [engine] = cpu_ms([partial(paraph.verify, paraph.enroll(session_of(1)), scans[0])] * 100)
+    line.s3.make_bucket("unwatched")
+    before = cpu_seconds(line)
+    for number, scan in enumerate(scans):
+        line.s3.put_object("unwatched", str(number), io.BytesIO(scan), len(scan))
+    upload = 1000 * (cpu_seconds(line)["minio"] - before["minio"]) / DOCUMENTS
+
+    before, done, memory = cpu_seconds(line), decided(line), line.redis.info("memory")["used_memory"]
+    for number, scan in enumerate(scans):
+        line.put_scan(f"{signer(number)}/{number}.png", scan)
+    eventually(lambda: decided(line) >= done + DOCUMENTS, seconds=600)
+    spent = {role: 1000 * (seconds - before[role]) / DOCUMENTS for role, seconds in cpu_seconds(line).items()}
+    for role, each in spent.items():
+        yield f"{role}: CPU a document; largest process", f"{each:.1f} ms; {megabytes(line, role):.0f} MB"
+    grown = line.redis.info("memory")["used_memory"] - memory
+    yield "Redis memory for each recent result", f"{grown / DOCUMENTS / 1000:.1f} KB"
+    with line.frozen("flower"):
+        empty = cpu_ms_of_a_chain(line.environment["PARAPH_REDIS_URL"], processes(line, "redis")[0])
+    own = sum(spent[role] for role in OWN_ROLES) - engine - upload
+    yield "the line's own CPU a document", f"{own:.1f} ms: {own / empty:.1f} times an empty chain's {empty:.1f} ms"
+
+
+def measure_workers(_: Crops, folder: Path) -> Iterator[Row]:
+    long_document = saved(opened(cheque(1)), "TIFF", save_all=True, append_images=[opened(cheque(1))] * 9)
+    seconds = []
+    for workers in (1, 2):
+        with enrolled_line(folder / str(workers), workers) as line:
+            done, began = decided(line), time.perf_counter()
+            for number in range(LONG_DOCUMENTS):
+                line.put_scan(f"{signer(number)}/{number}.tif", long_document)
+            eventually(lambda line=line, done=done: decided(line) >= done + LONG_DOCUMENTS, seconds=600)
+            seconds.append(time.perf_counter() - began)
+            if workers == 2:
+                yield "two worker processes against one, on ten pages each", f"{seconds[0] / seconds[1]:.2f} times"
+                yield from _cash_letter(line)
+
+
+def _cash_letter(line: RunningLine) -> Iterator[Row]:
+    items = [(f"{number % SIGNERS}/", cheque(1, occasion=100 + number // SIGNERS)) for number in range(CHEQUES)]
+    done, began, sizes, letter = decided(line), time.perf_counter(), [], cash_letter(items)
+    line.put_scan("letter", letter)
+    for share in (0.1, 0.5, 1):
+        eventually(lambda share=share: decided(line) >= done + share * CHEQUES, seconds=3600, pause=0.5)
+        sizes.append(f"{megabytes(line, 'verify'):.0f}")
+    work = sorted(sum(child.cpu_times()[:2]) for child in processes(line, "verify")[1:])
+    shares = " and ".join(f"{seconds / sum(work):.0%}" for seconds in work)
+    yield f"a cash letter of {CHEQUES:,} cheques", f"{time.perf_counter() - began:.0f} s; the workers did {shares}"
+    yield "largest worker process after a tenth, half and all of it", f"{', '.join(sizes)} MB"

@@ -6,7 +6,6 @@ from common.backlog import Lease
 from common.buckets import SCANS
 from common.enrollments import Enrollment, digests_of
 from common.ids import document_of
-from common.learning import is_outdated
 from common.line import Line
 from common.logs import log
 from common.records import Part, ScanResult, Upload, now
@@ -118,7 +117,7 @@ def _template_or_reason(line: Line, signer: str) -> Template | str:
     if template and template.specimen_digest == Enrollment(signer=signer, digests=listed).digest:
         return template
     last = line.enrollments.last(signer)
-    if is_outdated(line, last, line.enrollments.listing(last)):
+    if line.is_outdated(last, line.enrollments.listing(last)):
         line.ask_to_learn(signer, again=False)
         raise _StillLearningError
     reason = f"The signer's specimens made no template. {last.problem}" if last.problem else NO_TEMPLATE

@@ -21,7 +21,7 @@ def bring_up_to_date(line: Line, job: LearningJob) -> float:
     last = line.enrollments.last(job.signer)
     samples_of = cache(partial(samples_in, line))
     # Listing again after each write catches the specimens that came meanwhile.
-    while is_outdated(line, last, listing := line.enrollments.listing(last)):
+    while line.is_outdated(last, listing := line.enrollments.listing(last)):
         specimens = specimens_among(listing)
         wait = _until_quiet(job, listing, line.settings.quiet_seconds) if digests_of(listing) != last.digests else 0
         if wait > 0 and not (specimens and len(samples_of(specimens[-1])) > 1):  # a session is complete
@@ -44,12 +44,6 @@ def give_up(line: Line, signer: str, cause: str) -> None:
     failed = last.model_copy(update={"digests": digests, "rulings": rulings, "problem": cause})
     line.enrollments.save(failed)
     line.enrollments.mark_learned(failed)
-
-
-def is_outdated(line: Line, last: Enrollment, listing: list[Entry]) -> bool:
-    if digests_of(listing) != last.digests or line.enrollments.rulings(last.signer) != last.rulings:
-        return True
-    return bool(last.digests) and not last.problem and not line.templates.exists(last.signer)
 
 
 def _until_quiet(job: LearningJob, listing: list[Entry], quiet_seconds: float) -> float:

@@ -13,9 +13,9 @@ from redis.retry import Retry
 
 from common.accounts import Accounts
 from common.backlog import Backlog
-from common.buckets import RESULTS, Buckets, StoreError
+from common.buckets import RESULTS, Buckets, Entry, StoreError
 from common.desk import Desk
-from common.enrollments import Enrollments
+from common.enrollments import Enrollment, Enrollments, digests_of
 from common.erasures import Erasures
 from common.heartbeats import Heartbeats
 from common.history import History
@@ -88,6 +88,11 @@ class Line:
     def erase(self, signer: str, by: str) -> None:
         self.erasures.erase(signer, by)
         self.ask_to_learn(signer)  # which takes back what a learning in flight still writes
+
+    def is_outdated(self, last: Enrollment, listing: list[Entry]) -> bool:
+        if digests_of(listing) != last.digests or self.enrollments.rulings(last.signer) != last.rulings:
+            return True
+        return bool(last.digests) and not last.problem and not self.templates.exists(last.signer)
 
     def is_learning(self, signer: str) -> bool:
         return self.ids.signer(signer) in self.signers

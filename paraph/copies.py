@@ -21,7 +21,7 @@ FINE_PX, COARSE_PX = 1, 2
 CODE_BYTES = 256
 
 TURNS = np.arange(-9, 9.1, 1.5)  # degrees
-SAME_SIGNING = 0.84  # the cosine between two codes
+SAME_SIGNING = 0.82  # the cosine between two codes, set on the training writers
 
 
 @packable("imprint")
@@ -49,7 +49,7 @@ class Imprint:
     @property
     def code(self) -> bytes:
         """What is kept of it: random sums of its pixels, too few to draw the signature from."""
-        [code] = self._codes([0])
+        code = self._codes()[len(TURNS) // 2]
         return np.rint(code * 127 / np.abs(code).max(initial=1e-9)).astype(np.int8).tobytes()
 
     def original_among(self, codes: Sequence[bytes]) -> int | None:
@@ -59,13 +59,14 @@ class Imprint:
 
     def likeness(self, codes: Sequence[bytes]) -> Floats:
         others = np.frombuffer(b"".join(codes), np.int8).reshape(-1, CODE_BYTES).astype(np.float32)
-        return (_unit(others) @ _unit(self._codes(TURNS.tolist())).T).max(axis=1)
+        return (_unit(others) @ _unit(self._codes()).T).max(axis=1)
 
-    def _codes(self, turns: Sequence[float]) -> Floats:
-        picture, middle = self.picture.astype(np.float32), (SIDE_PX - 1) / 2
+    def _codes(self) -> Floats:
+        """One for each turn."""
+        picture, (across, down, signs) = self.picture.astype(np.float32), _sampling()
         ridges = cv2.GaussianBlur(picture, (0, 0), FINE_PX) - cv2.GaussianBlur(picture, (0, 0), COARSE_PX)
-        halvings = (cv2.getRotationMatrix2D((middle, middle), turn, 1) / 2 for turn in turns)
-        return np.array([cv2.warpAffine(ridges, way, (SIDE_PX // 2,) * 2).ravel() for way in halvings]) @ _sums()
+        samples = cv2.remap(ridges, across, down, cv2.INTER_LINEAR) * signs
+        return samples.reshape(len(TURNS), -1, CODE_BYTES).sum(axis=1)
 
 
 def _unit(rows: Floats) -> Floats:
@@ -73,7 +74,14 @@ def _unit(rows: Floats) -> Floats:
 
 
 @cache
-def _sums() -> Floats:
-    # NumPy promises that RandomState, unlike its newer generators, never changes.
-    signs = np.random.RandomState(0).randint(0, 2, (SIDE_PX**2 // 4, CODE_BYTES), np.int8)
-    return (2 * signs - 1).astype(np.float32)
+def _sampling() -> tuple[Floats, Floats, Floats]:
+    """A count sketch: every second pixel, in a random order and with a random sign, as it lies after each turn."""
+    rng = np.random.RandomState(0)  # NumPy promises that this generator, unlike its newer ones, never changes
+    rows, columns = np.indices((SIDE_PX // 2,) * 2).reshape(2, -1)
+    middle = (SIDE_PX - 1) / 2 * (1 + 1j)
+    points = (rng.permutation(2 * columns + 2j * rows) - middle) * np.exp(1j * np.radians(TURNS))[:, None] + middle
+    return (
+        points.real.astype(np.float32),
+        points.imag.astype(np.float32),
+        rng.choice(np.array([-1, 1], np.float32), len(rows)),
+    )

@@ -14,7 +14,8 @@ from paraph.errors import EnrollmentError, UnreadableError
 from paraph.methods import DEFAULT_METHOD, method_named
 from paraph.screening import Screening
 from paraph.sources import Source, name_of
-from paraph.specimens import Specimen, are_from_tablet, one_act, read_specimens
+from paraph.specimen_files import read_specimens
+from paraph.specimens import Specimen, are_from_tablet, one_act
 from paraph.template import SampleReport, Status, Template
 
 MOST_REFERENCES = 20

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from celery import signals
 
-import tasks.enroll
-import tasks.verify  # noqa: F401  (importing registers the tasks)
 from common.line import OUTAGES, the_line
 from common.logs import log_as_json
 from paraph.calibration.scorer import shipped_scorer
@@ -19,6 +18,8 @@ from workers.liveness import beat
 
 def run_worker(queues: Sequence[str], processes: int) -> None:
     line = the_line()
+    for queue in queues:
+        import_module(f"tasks.{queue}")  # registers its tasks. Verifying alone needs far fewer libraries.
     # A wrong file of thresholds or models must stop the worker now, and not fail every scan.
     load_rules()
     profiles()

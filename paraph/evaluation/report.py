@@ -13,7 +13,7 @@ from paraph.errors import UnreadableError
 from paraph.evaluation.outcomes import Outcome
 from paraph.evaluation.plots import det_chart, score_chart
 from paraph.evaluation.trials import Kind, Trial
-from paraph.specimens import read_specimens
+from paraph.specimen_files import read_specimens
 
 MISTAKES = 4  # of each kind
 THUMBNAIL_PX = (300, 130)

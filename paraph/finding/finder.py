@@ -14,7 +14,9 @@ LEAST_SCORE = 0.5
 LEAST_VOTE = 0.2
 SAME_SIGNATURE = 0.5  # of the smaller box's area
 VOTING_OVERLAP = 0.5  # of two boxes' union
+SAME_LINE = 0.6  # of the lower box's height
 SURELY_UPRIGHT = 0.9
+MOSTLY_UPRIGHT = 0.25  # the head start of a page as it lies
 LIKELY_TURN = 0.05
 
 
@@ -44,7 +46,7 @@ def survey(page: Page) -> Survey:
         strokes = cv2.rotate(strokes, cv2.ROTATE_90_CLOCKWISE)
         if chances[turns] > LIKELY_TURN:
             surveys.append(_survey(strokes, to_page)[0])
-    return max(surveys, key=lambda one: one.confidence)
+    return max(surveys, key=lambda one: one.confidence + MOSTLY_UPRIGHT * (one is as_it_lies))
 
 
 def _survey(strokes: Floats, to_page: Floats) -> tuple[Survey, Floats]:
@@ -55,7 +57,7 @@ def _survey(strokes: Floats, to_page: Floats) -> tuple[Survey, Floats]:
     chances /= chances.sum()
     scores = 1 / (1 + np.exp(-cells[0].clip(-30)))
     boxes = _boxes(scores, cells[1:]).clip(0, strokes.shape[::-1] * 2)
-    return Survey(strokes, boxes, to_page, chances[0] + scores.max() / 2), chances
+    return Survey(strokes, boxes, to_page, chances[0] + scores.max() / 4), chances
 
 
 def _boxes(scores: Floats, edges: Floats) -> Floats:
@@ -64,11 +66,22 @@ def _boxes(scores: Floats, edges: Floats) -> Floats:
     votes = scores[rows, columns]
     centres = np.column_stack([columns, rows, columns, rows]) + 0.5
     boxes = (centres + edges[:, rows, columns].T * (-1, -1, 1, 1)) * FINDER_CELL_PX
-    areas, found = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1), []
+    areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    found: list[Floats] = []
     while votes.max(initial=0) > LEAST_SCORE:
         best = votes.argmax()
         shared = (np.minimum(boxes[:, 2:], boxes[best, 2:]) - np.maximum(boxes[:, :2], boxes[best, :2])).clip(0).prod(1)
         is_alike = shared >= VOTING_OVERLAP * (areas + areas[best] - shared)
-        found.append(np.average(boxes, axis=0, weights=is_alike * votes**2))
+        _add(found, np.average(boxes, axis=0, weights=is_alike * votes**2))
         votes = np.where(shared >= SAME_SIGNATURE * np.minimum(areas, areas[best]), 0, votes)
     return np.reshape(sorted(found, key=lambda box: (box[1], box[0])), (-1, 4))
+
+
+def _add(found: list[Floats], box: Floats) -> None:
+    """Boxes that overlap on one line are the words of one long signature."""
+    for place, other in enumerate(found):
+        across, down = np.minimum(box[2:], other[2:]) - np.maximum(box[:2], other[:2])
+        if across > 0 and down > SAME_LINE * min(box[3] - box[1], other[3] - other[1]):
+            found[place] = np.append(np.minimum(box[:2], other[:2]), np.maximum(box[2:], other[2:]))
+            return
+    found.append(box)

@@ -1,4 +1,4 @@
-"""CSV whose first line names the columns. The file is one sample, with y downward."""
+"""CSV with a line that names the columns. The file is one sample, with y downward."""
 
 import csv
 import re
@@ -12,7 +12,8 @@ from paraph.pen.trace import Trace, split_at_lifts
 from paraph.units import MM_PER_UNIT
 
 SEPARATORS = ",;\t"
-LONGEST_HEADER = 2000
+LONGEST_HEAD = 4000  # characters: a title or the pad's settings may stand above the names
+THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 PLACE = r"(spline|pen|sensor|raw|pos|position|coord|coordinate)?"
 UNIT = r"(mm|cm|in|pt|px)?"
 # Of a column's name in lower case, with nothing but its letters.
@@ -33,9 +34,9 @@ def recognises(text: str) -> bool:
 def read(text: str) -> list[Trace]:
     header = _header(text)
     assert header is not None
-    separator, names = header
-    limits.PEN_POINTS.check(text.strip().count("\n"))
-    columns = _columns(text, separator, names)
+    separator, names, body = header
+    limits.PEN_POINTS.check(body.strip().count("\n"))
+    columns = _columns(body, separator, names)
     points = np.column_stack([columns[role] for role in ("x", "y", "pressure") if role in columns])
     is_down = np.ones(len(points), bool)
     if "down" in columns:
@@ -51,11 +52,14 @@ def read(text: str) -> list[Trace]:
     return [Trace.of((stroke for run in runs for stroke in split_at_lifts(*run)), unit)]
 
 
-def _header(text: str) -> tuple[str, list[str]] | None:
-    line = text.lstrip()[:LONGEST_HEADER].partition("\n")[0]
-    separator = max(SEPARATORS, key=line.count)
-    names = [re.sub("[^a-z]", "", name.lower()) for name in line.split(separator)]
-    return (separator, names) if {"x", "y"} <= _places(names).keys() else None
+def _header(text: str) -> tuple[str, list[str], str] | None:
+    """The separator, the columns' names, and the text below them."""
+    for line in re.finditer(".+", text[:LONGEST_HEAD]):
+        separator = max(SEPARATORS, key=line[0].count)
+        names = [re.sub("[^a-z]", "", name.lower()) for name in line[0].split(separator)]
+        if {"x", "y"} <= _places(names).keys():
+            return separator, names, text[line.end() :]
+    return None
 
 
 def _places(names: list[str]) -> dict[str, int]:
@@ -68,13 +72,20 @@ def _columns(text: str, separator: str, names: list[str]) -> dict[str, Floats]:
     rows: list[list[float]] = []
     reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
     try:
-        for row in [row for row in reader if "".join(row).strip()][1:]:
+        for row in [row for row in reader if "".join(row).strip()]:
             if len(row) < len(names) or "".join(row[len(names) :]).strip():
                 raise UnreadableError(f"Row {len(rows) + 1} of the CSV has {len(row)} values for {len(names)} columns.")
-            cells = {role: row[place].strip().lower().replace(",", ".") for role, place in places.items()}
-            rows.append([float(STATES.get(cell, cell) or ("" if role in "xy" else 0)) for role, cell in cells.items()])
+            rows.append([_number(row[place].strip().lower(), role, separator) for role, place in places.items()])
     except (ValueError, csv.Error):
         raise UnreadableError(f"Row {len(rows) + 1} of the CSV holds something other than numbers.") from None
     if not np.isfinite(table := np.reshape(rows, (-1, len(places)))).all():
         raise UnreadableError("The pen data holds a value that is not a finite number.")
     return dict(zip(places, table.T, strict=True))
+
+
+def _number(cell: str, role: str, separator: str) -> float:
+    if separator == "," and THOUSANDS_OR_DECIMALS.fullmatch(cell):
+        raise UnreadableError(f"In the CSV, {cell} may have thousands or decimals. Save it without separators.")
+    if not cell and role not in ("x", "y"):
+        return 0
+    return float(STATES.get(cell, cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))

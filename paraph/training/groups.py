@@ -10,7 +10,7 @@ import numpy as np
 from paraph.arrays import Pixels
 from paraph.corpus import Writer
 from paraph.errors import CorpusError
-from paraph.specimens import read_specimens
+from paraph.specimen_files import read_specimens
 from paraph.training.augmentation import Distortion, on_another_paper
 
 GENUINE, FORGED = 5, 3

@@ -64,7 +64,7 @@ FILES = {
     "uim 3.1 in steps": uim_file(1, packs_steps=True),
     "csv by stroke": csv_file("idx,SPLINE_X,SPLINE_Y,SENSOR_PRESSURE", "{n},{x},{y},{p}"),
     "csv by pressure": csv_file('"Y (mm)", "tilt x", "X (mm)", pressure', "{y}, 0, {x}, {p}", "0,0,0,0\n"),
-    "csv by state": csv_file("x\ty\tpen_down", "{x}\t{y}\tTRUE", "0\t0\tFALSE\n"),
+    "csv by state": csv_file("A title\n\nx\ty\tpen_down", "{x}\t{y}\tTRUE", "0\t0\tFALSE\n"),
     "csv from a spreadsheet": b"\xef\xbb\xbf"
     + csv_file("x;y;stroke", "{x};{y};{n}").replace(b".", b",").replace(b"\n", b"\r\n"),
 }
@@ -95,9 +95,10 @@ def test_an_iso_record_that_does_not_show_its_way_up_needs_the_setting(monkeypat
         (b"x,y\n1,2\n3,4,5\n", "Row 2"),
         (b"x,y\n1,two\n", "other than numbers"),
         (b"x,y\n1,\n", "other than numbers"),
+        (b'x,y\n1,"1,200"\n', "thousands or decimals"),
         (b"x,y\n1,nan\n", "finite"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_damaged_record_is_refused_with_its_cause(file, cause):
     with pytest.raises(paraph.UnreadableError, match=cause):

@@ -1,8 +1,12 @@
 from functools import cache
 
+import numpy as np
 import onnxruntime
 
 from paraph.model_files import read_model
+
+# glibc keeps freed memory up to twice the largest block that it has seen. Else every scan's arrays cost page faults.
+np.empty(8 * 2**20, np.uint8)
 
 
 @cache

@@ -52,6 +52,7 @@ def shipped_scorer(method: str) -> Scorer:
 
 def _terms(verdicts: Floats, references: Floats | int, from_tablet: Floats | bool) -> Floats:
     """The same verdict says less with few references, or with ones that were never on paper."""
-    scarcity, is_alone = 1 / np.asarray(references), np.equal(references, 1)
-    conditions = np.column_stack(np.broadcast_arrays(verdicts, scarcity, is_alone, from_tablet))[:, 1:]
-    return np.column_stack([verdicts, conditions, conditions * verdicts[:, None]])
+    terms = np.empty((len(verdicts), 7))
+    terms[:, 0], terms[:, 1], terms[:, 2], terms[:, 3] = verdicts, 1 / references, references == 1, from_tablet
+    terms[:, 4:] = terms[:, 1:4] * terms[:, :1]
+    return terms

@@ -21,12 +21,15 @@ CROP_MARGIN = 0.1
 
 def box_on(page: Page, to_page: Floats, edges: Floats) -> Box:
     """The page's rectangle around one that is given as left, top, right and bottom in other pixels."""
-    left, top, right, bottom = edges
-    corners = to_page[:2] @ [[left, right, left, right], [top, top, bottom, bottom], [1, 1, 1, 1]]
-    size = np.array(page.grey.shape[::-1])
-    start = np.rint(corners.min(axis=1)).clip(0, size - 1).astype(int)
-    extent = (np.rint(corners.max(axis=1)).clip(0, size).astype(int) - start).clip(1)
-    return Box(page.number, *start.tolist(), *extent.tolist())
+    left, top, right, bottom = edges.tolist()
+    xs, ys = (to_page[:2] @ [[left, right, left, right], [top, top, bottom, bottom], [1, 1, 1, 1]]).tolist()
+    (x, width), (y, height) = _span(xs, page.grey.shape[1]), _span(ys, len(page.grey))
+    return Box(page.number, x, y, width, height)
+
+
+def _span(places: list[float], size: int) -> tuple[int, int]:
+    start = min(max(round(min(places)), 0), size - 1)
+    return start, max(min(round(max(places)), size) - start, 1)
 
 
 def ink_near(page: Page, to_page: Floats, edges: Floats, skew: float) -> Ink | None:

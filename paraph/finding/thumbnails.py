@@ -5,13 +5,14 @@ import numpy as np
 
 from paraph.arrays import Floats, Pixels
 
-SORTER_SIZE = (192, 96)
+SORTER_GLANCE, SORTER_SIZE = (288, 176), (160, 96)
 FINDER_CELL_PX = 16
 # The long side by the page's shape, which puts a letter and a cheque both at about 75 dpi.
 FINDER_LONG_SIDE_PX = {1.6: 800, 1.9: 640}
 PAPER_REACH = np.ones((13, 13), np.uint8)
 DIMMEST_PAPER = 60
 FAINTEST_PAGE = 50
+ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
 
 
 def resized(picture: Pixels, size: tuple[int, int]) -> Pixels:
@@ -35,10 +36,21 @@ def finder_scale(shape: tuple[float, ...]) -> float:
 
 def strokes_of(small: Pixels) -> Floats:
     """From 0 to 1, how dark the thin things are. Tints, shadows and a scanner's black borders are gone."""
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, PAPER_REACH)
-    darkness = cv2.divide(cv2.subtract(paper, small), np.maximum(paper, DIMMEST_PAPER), scale=255)
-    return np.sqrt(darkness * np.float32(1 / max(int(darkness.max()), FAINTEST_PAGE)))
+    return _spread(_thin_darkness(small))
 
 
 def sorter_picture(grey: Pixels) -> Floats:
-    return strokes_of(resized(grey, SORTER_SIZE))
+    """Without the margins, which say nothing and would take the room that tells a ruled line from a drawn one."""
+    darkness = _thin_darkness(resized(grey, SORTER_GLANCE))
+    x, y, width, height = cv2.boundingRect(cv2.threshold(darkness, darkness.max() // 4, 255, cv2.THRESH_BINARY)[1])
+    marked = darkness[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
+    return _spread(resized(marked, SORTER_SIZE))
+
+
+def _thin_darkness(small: Pixels) -> Pixels:
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, PAPER_REACH)
+    return cv2.divide(cv2.subtract(paper, small), cv2.max(paper, np.array(DIMMEST_PAPER, float)), scale=255)
+
+
+def _spread(darkness: Pixels) -> Floats:
+    return cv2.LUT(darkness, ROOTS / ROOTS[max(darkness.max(), FAINTEST_PAGE)])

@@ -11,6 +11,7 @@ from paraph.scans.page import probe_of
 PAPER_REACH = np.ones((9, 9), np.uint8)
 FAINTEST_INK = 24  # grey levels below the paper
 FAINT_STROKE = 0.7  # of Otsu's threshold, which alone cuts a ballpoint's light strokes
+OTSU_ROWS = 100  # enough for its histogram
 SPECK_SHARE = 0.004  # of the whole outline
 MARGIN_PX = 4
 RULED_TOLERANCE_PX = 3
@@ -20,7 +21,7 @@ LEAST_OUTLINE = 2.3  # in diagonals of the ink's box: a dot has 2.2, a straight 
 
 def lift_ink(darkness: Pixels, dpi: float | None = None) -> Ink | None:
     """The ink on a crop without print, or None where there is nothing that a pen could have signed."""
-    otsu, _ = cv2.threshold(darkness, 0, 255, cv2.THRESH_OTSU)
+    otsu, _ = cv2.threshold(darkness[:: 1 + len(darkness) // OTSU_ROWS], 0, 255, cv2.THRESH_OTSU)
     _, mask = cv2.threshold(darkness, max(FAINT_STROKE * otsu, FAINTEST_INK), 255, cv2.THRESH_BINARY)
     outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     if not outlines:

@@ -1,5 +1,6 @@
 """The ways to compare signatures. A new one is a package here and a line in PACKAGES."""
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ def check_method(name: str) -> str:
     return name
 
 
+@cache
 def method_named(name: str) -> "Method":
     package = import_module(f"{__name__}.{PACKAGES[check_method(name)]}")
     return next(method for method in package.METHODS if method.name == name)

@@ -24,7 +24,7 @@ def shape_loss(cells: Tensor) -> Tensor:
 
 def hand_loss(windows: Tensor) -> Tensor:
     groups = windows.unflatten(0, (-1, GROUP))
-    costs = torch.stack([path_costs(group, group[:GENUINE]) for group in groups])
+    costs = torch.stack([path_costs(group, group[:GENUINE], torch) for group in groups])
     places = groups[..., None, -2:].detach()
     offsets = places / places.abs().flatten(0, 3).amax(0) - places.new_tensor(REGION_CENTRES)
     return _loss(costs, costs @ (-offsets.square().sum(-1) / REGION_VARIANCE).softmax(2))

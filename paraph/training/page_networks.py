@@ -10,6 +10,21 @@ from paraph.training.layers import Residual, layer
 BOX_WEIGHT = 2.0
 TURN_WEIGHT = 0.3
 USUAL_EDGE_CELLS = 2.0
+STROKE_WEIGHT = 0.7
+USUAL_INK_PX = 5000
+
+
+class _Lines(nn.Module):
+    """Tells each place about its whole row, its whole column and the whole picture. Printed lines run right across."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.rows, self.columns = layer(channels, channels, (3, 1)), layer(channels, channels, (1, 3))
+        self.whole = nn.Conv2d(channels, channels, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        rows, columns = features.mean(3, keepdim=True), features.mean(2, keepdim=True)
+        return features + (self.rows(rows) + self.whole(rows.mean(2, keepdim=True))) + self.columns(columns)
 
 
 class Sorter(nn.Module):
@@ -22,6 +37,7 @@ class Sorter(nn.Module):
             layer(16, 16, stride=2),
             layer(16, 32, stride=2),
             Residual(32),
+            _Lines(32),
             layer(32, 48, stride=2),
             Residual(48),
         )
@@ -49,13 +65,13 @@ class Finder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.near = nn.Sequential(
-            layer(1, 16, (6, 6), stride=4), layer(16, 32, stride=2), Residual(32), layer(32, 56, stride=2), Residual(56)
+            layer(1, 16, (6, 6), stride=4), layer(16, 32, stride=2), Residual(32), layer(32, 64, stride=2), Residual(64)
         )
-        self.far = nn.Sequential(layer(56, 80, stride=2), Residual(80), Residual(80, dilation=2))
-        self.farther = Residual(80, dilation=4)
-        self.merge = _Merge(80, 56)
-        self.cells = nn.Conv2d(56, 5, 1)
-        self.turns = nn.Sequential(layer(80, 32, (1, 1)), nn.Conv2d(32, 4, 1))
+        self.far = nn.Sequential(layer(64, 96, stride=2), Residual(96), Residual(96, dilation=2))
+        self.farther = Residual(96, dilation=4)
+        self.merge = _Merge(96, 64)
+        self.cells = nn.Conv2d(64, 5, 1)
+        self.turns = nn.Sequential(layer(96, 32, (1, 1)), nn.Conv2d(32, 4, 1))
 
     def forward(self, pages: Tensor) -> tuple[Tensor, Tensor]:
         near = self.near(pages)
@@ -73,12 +89,14 @@ class Cleaner(nn.Module):
         self.down = nn.ModuleList(
             [
                 layer(1, 16, (6, 6), stride=2),
-                nn.Sequential(layer(16, 24, stride=2), Residual(24)),
-                nn.Sequential(layer(24, 48, stride=2), Residual(48)),
-                nn.Sequential(layer(48, 64, stride=2), Residual(64), Residual(64, dilation=3)),
+                nn.Sequential(layer(16, 32, stride=2), Residual(32)),
+                nn.Sequential(layer(32, 48, stride=2), Residual(48), _Lines(48)),
+                nn.Sequential(
+                    layer(48, 80, stride=2), Residual(80), Residual(80, dilation=2), Residual(80, dilation=4)
+                ),
             ]
         )
-        self.up = nn.ModuleList([_Merge(64, 48), _Merge(48, 24), _Merge(24, 16)])
+        self.up = nn.ModuleList([_Merge(80, 48), _Merge(48, 32), _Merge(32, 16)])
         self.head = nn.Conv2d(16, 4, 1)
 
     def forward(self, features: Tensor) -> Tensor:
@@ -110,6 +128,7 @@ def finder_loss(outputs: tuple[Tensor, Tensor], _: Tensor, targets: Tensor, turn
 
 
 def cleaner_loss(logits: Tensor, fields: Tensor, shares: Tensor) -> Tensor:
-    """Paper may go either way, so only dark pixels count."""
-    weights = fields.square() * (fields > 0.3)
-    return functional.binary_cross_entropy_with_logits(logits, shares, weights, reduction="sum") / (weights.sum() + 1)
+    """Paper may go either way, so only dark pixels count. A lost stroke does more harm than a bit of print."""
+    weights = fields.square() * (fields > 0.3) * (1 + STROKE_WEIGHT * shares)
+    missed = functional.binary_cross_entropy_with_logits(logits, shares, weights, reduction="none")
+    return (missed.sum((1, 2, 3)) / (weights.sum((1, 2, 3)) + USUAL_INK_PX)).mean()

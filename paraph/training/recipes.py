@@ -11,11 +11,12 @@ from torch import Tensor, nn
 from paraph.arrays import Floats
 from paraph.methods.elastic.frames import frame_axes, make_sheet
 from paraph.methods.elastic.views import VIEWS
+from paraph.synthetic.stock import any_of
 from paraph.training import page_networks
 from paraph.training.groups import Groups
 from paraph.training.losses import hand_loss, shape_loss
 from paraph.training.networks import HandNetwork, ShapeNetwork
-from paraph.training.page_examples import PageExamples
+from paraph.training.page_examples import CLEANER_VIEWS, PageExamples
 
 GROUPS_PER_STEP = 4
 
@@ -27,6 +28,7 @@ class Recipe:
     loss: Callable[..., Tensor]  # of the network's output and the batch
     steps: int
     takes_any_size: bool = False
+    in_eight_bits: bool = False
 
 
 def _views(view: str, groups: Groups, rng: np.random.Generator) -> list[Floats]:
@@ -40,19 +42,23 @@ def _stacked(
     return [np.stack(part) for part in zip(*(draw(examples, rng) for _ in range(count)), strict=True)]
 
 
+def _fields(examples: PageExamples, rng: np.random.Generator) -> list[Floats]:
+    return _stacked(partial(PageExamples.for_cleaner, view=any_of(CLEANER_VIEWS, rng)), 6, examples, rng)
+
+
 MATCHING = {
-    "shape": Recipe(ShapeNetwork, partial(_views, "shape"), lambda windows, _: shape_loss(windows), 11_000),
+    "shape": Recipe(
+        ShapeNetwork, partial(_views, "shape"), lambda windows, _: shape_loss(windows), 11_000, in_eight_bits=True
+    ),
     "hand": Recipe(HandNetwork, partial(_views, "hand"), lambda windows, _: hand_loss(windows), 5_500),
 }
 FINDING = {
     "sorter": Recipe(
-        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 5_000
+        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 20_000
     ),
     "finder": Recipe(
-        page_networks.Finder, partial(_stacked, PageExamples.for_finder, 8), page_networks.finder_loss, 19_000, True
+        page_networks.Finder, partial(_stacked, PageExamples.for_finder, 8), page_networks.finder_loss, 28_000, True
     ),
-    "cleaner": Recipe(
-        page_networks.Cleaner, partial(_stacked, PageExamples.for_cleaner, 6), page_networks.cleaner_loss, 10_000, True
-    ),
+    "cleaner": Recipe(page_networks.Cleaner, _fields, page_networks.cleaner_loss, 42_000, True),
 }
 RECIPES = MATCHING | FINDING

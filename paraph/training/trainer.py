@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from paraph.errors import ConfigurationError
+from paraph.training.eight_bits import to_eight_bits
 from paraph.training.groups import Groups
 from paraph.training.muon import Muon
 from paraph.training.page_examples import PageExamples
@@ -63,6 +64,9 @@ class Trainer:
             torch.onnx.export(
                 self._network, example, self._model, input_names=["input"], dynamic_axes=axes, dynamo=False
             )
+        if self._recipe.in_eight_bits:
+            batches = (self._recipe.batch(self._examples, np.random.default_rng(seed)) for seed in range(3))
+            to_eight_bits(self._model, np.concatenate([batch[0] for batch in batches]))
 
     def _resume(self) -> None:
         saved = torch.load(self._checkpoint, self._device, weights_only=True)

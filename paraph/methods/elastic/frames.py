@@ -14,6 +14,7 @@ FRAME_SPAN = (4.6, 5.2)
 EQUALISATION = 0.5  # 0 scales evenly; 1 gives every column and row the same amount of ink
 DENSITY_BINS = 128
 DENSITY_REACH = 0.75  # frames, each way from the centre
+DENSITY_BORDERS = np.linspace(-DENSITY_REACH, DENSITY_REACH, DENSITY_BINS + 1)
 DENSITY_KERNEL = cv2.getGaussianKernel(31, 5).ravel()
 
 
@@ -40,8 +41,8 @@ def make_frame(sheet: Pixels, axes: tuple[Floats, Floats]) -> Floats:
     """The sheet stretched to a fixed size, so that the same stroke of two signatures falls in about one place."""
     blur_x, blur_y = (0.4 * (axis[-1] - axis[0]) / len(axis) for axis in axes)
     smooth = cv2.GaussianBlur(sheet, (5, 5), sigmaX=blur_x, sigmaY=blur_y)
-    columns, rows = np.meshgrid(*axes)
-    return cv2.remap(smooth, columns, rows, cv2.INTER_LINEAR) / np.float32(255)
+    columns, rows = axes[0][None].repeat(len(axes[1]), 0), axes[1][:, None].repeat(len(axes[0]), 1)
+    return cv2.remap(smooth, columns, rows, cv2.INTER_LINEAR).astype(np.float32) / 255
 
 
 def _edge_profiles(ink: Pixels) -> tuple[Floats, Floats]:
@@ -59,7 +60,7 @@ def _moments(profile: Floats) -> tuple[float, float]:
 
 def _equalised_axis(profile: Floats, span: float, size: int) -> Floats:
     mean, deviation = _moments(profile)
-    borders = mean + np.linspace(-DENSITY_REACH, DENSITY_REACH, DENSITY_BINS + 1) * span * max(deviation, 1)
+    borders = mean + DENSITY_BORDERS * span * max(deviation, 1)
     ink = np.diff(np.interp(borders, np.arange(len(profile)) + 0.5, profile.cumsum(), left=0)) / profile.sum()
     room = EQUALISATION * np.convolve(ink, DENSITY_KERNEL, "same")
     room += (1 - EQUALISATION) * 2 * DENSITY_REACH / DENSITY_BINS

@@ -39,12 +39,12 @@ def walk(sheet: Pixels) -> tuple[Floats, Floats, Floats]:
     _, mask = cv2.threshold(enlarged, min(EDGE_LEVEL, sheet.max() / 2), 255, cv2.THRESH_BINARY)
     found, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     loops = [loop[:, 0] for loop in found if len(loop) >= SHORTEST_LOOP_PX] or [np.zeros((2, 2), np.int32)]
-    points, ends = np.concatenate(loops) @ (1, 1j), np.cumsum([len(loop) for loop in loops])
+    points, ends = np.concatenate(loops, dtype=float).view(complex)[:, 0], np.cumsum([len(loop) for loop in loops])
     following = np.arange(1, len(points) + 1)
     following[ends - 1] = [0, *ends[:-1]]  # each loop closes, so the path never jumps
     moves = points[following] - points
     along = np.abs(moves).cumsum()
-    path = cv2.GaussianBlur(moves.cumsum().view(float).reshape(-1, 2), (1, 0), 0, sigmaY=SMOOTHING_PX) @ (1, 1j)
+    path = cv2.GaussianBlur(moves.cumsum().view(float).reshape(1, -1, 2), (0, 1), SMOOTHING_PX).view(complex).ravel()
     stride = max(along[-1], 1) / STEPS
     marks = stride * np.arange(STEPS + 2)
     headings = np.diff(np.interp(marks, along, path)) / stride

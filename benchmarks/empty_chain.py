@@ -15,24 +15,17 @@ CHAINS, PAYLOAD = 1000, bytes(20_000)
 
 app = Celery("empty", broker=os.environ.get("EMPTY_CHAIN_BROKER"))
 app.conf.update(task_serializer="msgpack", accept_content=["msgpack", "json"], worker_send_task_events=True)
-pass_on = app.task(lambda payload: payload, name="pass_on", ignore_result=True)
+
+
+@app.task(name="pass_on", ignore_result=True)  # type: ignore[untyped-decorator]
+def pass_on(payload: bytes) -> bytes:
+    return payload
 
 
 def cpu_ms_of_a_chain(redis_url: str, redis: psutil.Process) -> float:
     """Of the sender, the worker and Redis together."""
     app.conf.broker_url = url = f"{redis_url.rpartition('/')[0]}/1"
-    command = [
-        sys.executable,
-        "-m",
-        "celery",
-        "-q",
-        "-A",
-        __name__,
-        "worker",
-        "-c1",
-        "--without-gossip",
-        "--without-mingle",
-    ]
+    command = [sys.executable, *f"-m celery -q -A {__name__} worker -c1 --without-gossip --without-mingle".split()]
     with subprocess.Popen(command, env=os.environ | {"EMPTY_CHAIN_BROKER": url}, stderr=subprocess.DEVNULL) as worker:
         _run(1, url)
         processes = [redis, psutil.Process(worker.pid), *psutil.Process(worker.pid).children()]

@@ -4,6 +4,7 @@ template = paraph.enroll(["a.inkml", "b.inkml", "card.png"])
 paraph.verify(template, "scan.tif").decision
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +44,9 @@ __all__ = [
     "locate",
     "verify",
 ]
+
+# Else onnxruntime stores a device id and reports its use to its maker. It reads this when it is first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that the gateway and `paraph --help` never load OpenCV.
 _MODULES = {

@@ -19,7 +19,7 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_METRICS_TOKEN}}
           livenessProbe: {httpGet: {path: /healthz, port: 8000}, initialDelaySeconds: 30}
           readinessProbe: {httpGet: {path: /readyz, port: 8000}, timeoutSeconds: 5}
-          resources: {requests: {cpu: 200m, memory: 128Mi}, limits: {memory: 512Mi}}
+          resources: {requests: {cpu: 200m, memory: 320Mi}, limits: {memory: 2Gi}}
 ---
 apiVersion: v1
 kind: Service

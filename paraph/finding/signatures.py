@@ -18,7 +18,7 @@ from paraph.scans import Page, read_pages
 from paraph.sources import Source, load
 
 MAYBE_A_DOCUMENT, SURELY_A_DOCUMENT = 0.5, 0.9
-PLAIN_PAPER = 0.6  # below this chance of a bare signature, a crop is cleaned
+SURELY_PRINT, PLAIN_PAPER = 0.1, 0.5  # chances of a bare signature. Below the second, a crop is cleaned
 
 
 def locate(source: Source) -> list[Box]:
@@ -85,4 +85,7 @@ def _as_document(page: Page, chances: dict[Kind, float]) -> Survey | None:
 def _ink_of_crop(page: Page, chances: dict[Kind, float]) -> Ink | None:
     height, width = page.grey.shape
     to_page, whole = np.diag([1, 1 / page.pixel_height, 1]), np.array([0, 0, width, height * page.pixel_height])
-    return ink_within(page, to_page, whole, has_print=chances[Kind.SIGNATURE] < PLAIN_PAPER)
+    ink = ink_within(page, to_page, whole) if chances[Kind.SIGNATURE] < PLAIN_PAPER else None
+    if ink is None and chances[Kind.SIGNATURE] > SURELY_PRINT:  # the cleaner can take a neat hand for print
+        return ink_within(page, to_page, whole, has_print=False)
+    return ink

@@ -35,6 +35,8 @@ def read(text: str) -> list[Trace]:
     header = _header(text)
     assert header is not None
     separator, names, body = header
+    if not body.strip():
+        raise UnreadableError("The CSV names its columns, and has no rows below them.")
     limits.PEN_POINTS.check(body.strip().count("\n"))
     columns = _columns(body, separator, names)
     points = np.column_stack([columns[role] for role in ("x", "y", "pressure") if role in columns])
@@ -57,7 +59,7 @@ def _header(text: str) -> tuple[str, list[str], str] | None:
     for line in re.finditer(".+", text[:LONGEST_HEAD]):
         separator = max(SEPARATORS, key=line[0].count)
         names = [re.sub("[^a-z]", "", name.lower()) for name in line[0].split(separator)]
-        if {"x", "y"} <= _places(names).keys():
+        if {"x", "y"} <= _places(names).keys() and "{" not in line[0]:  # that would be broken JSON
             return separator, names, text[line.end() :]
     return None
 

@@ -82,3 +82,10 @@ def test_locate_and_a_cash_letter_with_a_result_for_each_cheque(template, tmp_pa
     assert [(one["item"], one["decision"]) for one in results] == [(1, "accept"), (2, "unsigned"), (3, "unreadable")]
     located = run("locate", "missing", "joint", "--json", cwd=tmp_path)
     assert (located.returncode, [box["page"] for box in json_lines(located)]) == (2, [1, 1])
+
+
+def test_onnxruntime_keeps_no_telemetry(folder, tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    assert run("verify", SIGNER, "own.png", cwd=folder, environment=home).returncode == 0
+    assert list(tmp_path.iterdir()) == []

@@ -97,8 +97,10 @@ def test_an_iso_record_that_does_not_show_its_way_up_needs_the_setting(monkeypat
         (b"x,y\n1,\n", "other than numbers"),
         (b'x,y\n1,"1,200"\n', "thousands or decimals"),
         (b"x,y\n1,nan\n", "finite"),
+        (b"x,y\n", "no rows"),
+        (b'// saved today\n[[{"time": 1, "x": 1, "y": 2}]]', "known format"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_damaged_record_is_refused_with_its_cause(file, cause):
     with pytest.raises(paraph.UnreadableError, match=cause):

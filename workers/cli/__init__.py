@@ -1,5 +1,6 @@
 """The command `paraph`. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import gc
 import os
 import sys
 import traceback
@@ -27,6 +28,7 @@ def main() -> None:
     # Work is spread over processes, and more threads in each would only compete.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
     try:
         app(prog_name="paraph")
     except (ParaphError, OSError) as error:

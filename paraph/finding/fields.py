@@ -7,12 +7,14 @@ import numpy as np
 
 from paraph.arrays import Floats, Pixels
 from paraph.finding.cleaner import signature_darkness
+from paraph.finding.finder import Survey
 from paraph.ink.ink import Ink
 from paraph.ink.lifting import FAINTEST_INK, darkness_of, lift_ink
 from paraph.results import Box
 from paraph.scans import Page
 from paraph.scans.page import probe_of
 
+OUTWARD = np.array([-1, -1, 1, 1])
 MARGIN = 0.16  # around a found box, of its mean side
 GROWTH = 0.35
 MOST_GROWTHS = 2
@@ -32,20 +34,28 @@ def _span(places: list[float], size: int) -> tuple[int, int]:
     return start, max(min(round(max(places)), size) - start, 1)
 
 
-def ink_near(page: Page, to_page: Floats, edges: Floats, skew: float) -> Ink | None:
+def ink_near(page: Page, document: Survey, place: int, skew: float) -> Ink | None:
     """A found box may cut off a flourish, so the field grows on each side that the ink reaches."""
-    outward, side = np.array([-1, -1, 1, 1]), np.sqrt((edges[2:] - edges[:2]).prod())
-    edges = edges + outward * (MARGIN * side + 2)
+    box, room = document.boxes[place], _room_around(document.boxes, place)
+    side = np.sqrt((box[2:] - box[:2]).prod())
+    margins = np.minimum(MARGIN * side + 2, room)
     for _ in range(MOST_GROWTHS + 1):
-        field, from_field = _cut(page, to_page, edges, skew)
+        field, from_field = _cut(page, document.to_page, box + OUTWARD * margins, skew)
         ink = lift_ink(signature_darkness(field), page.dpi)
         if ink is None:
             return None
-        is_reached = np.equal(_edges(ink.box), (0, 0, *field.shape[::-1]))
-        if not is_reached.any():
+        can_grow = np.equal(_edges(ink.box), (0, 0, *field.shape[::-1])) & (margins < room)
+        if not can_grow.any():
             break
-        edges = edges + outward * is_reached * GROWTH * side
+        margins = np.minimum(margins + can_grow * GROWTH * side, room)
     return replace(ink, box=box_on(page, from_field, _edges(ink.box))) if ink else None
+
+
+def _room_around(boxes: Floats, place: int) -> Floats:
+    """On each side, up to the next signature's box. No ink may count as two signatures."""
+    gaps = OUTWARD * (np.roll(np.delete(boxes, place, axis=0), 2, axis=1) - boxes[place])
+    lies_beyond = gaps == gaps.max(axis=1, keepdims=True)
+    return np.where(lies_beyond, gaps.clip(0), np.inf).min(axis=0, initial=np.inf)
 
 
 def ink_within(page: Page, to_page: Floats, edges: Floats, skew: float = 0, has_print: bool = True) -> Ink | None:

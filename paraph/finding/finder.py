@@ -26,6 +26,7 @@ class Survey:
 
     strokes: Floats
     boxes: Floats  # left, top, right, bottom
+    scores: Floats  # of each box
     to_page: Floats  # 3 x 3, from these pixels to the page's own
     confidence: float
 
@@ -56,12 +57,13 @@ def _survey(strokes: Floats, to_page: Floats) -> tuple[Survey, Floats]:
     chances = np.exp(turns - turns.max())
     chances /= chances.sum()
     scores = 1 / (1 + np.exp(-cells[0].clip(-30)))
-    boxes = _boxes(scores, cells[1:]).clip(0, strokes.shape[::-1] * 2)
-    return Survey(strokes, boxes, to_page, chances[0] + scores.max() / 4), chances
+    found = _boxes(scores, cells[1:])
+    boxes = found[:, :4].clip(0, strokes.shape[::-1] * 2)
+    return Survey(strokes, boxes, found[:, 4], to_page, chances[0] + scores.max() / 4), chances
 
 
 def _boxes(scores: Floats, edges: Floats) -> Floats:
-    """Each cell votes for a box. The surest takes the mean of those like it, and silences those within it."""
+    """Edges and score. Each cell votes for a box; the surest takes the mean of its like, and silences those in it."""
     rows, columns = np.nonzero(scores > LEAST_VOTE)
     votes = scores[rows, columns]
     centres = np.column_stack([columns, rows, columns, rows]) + 0.5
@@ -72,15 +74,15 @@ def _boxes(scores: Floats, edges: Floats) -> Floats:
         best = votes.argmax()
         shared = (np.minimum(boxes[:, 2:], boxes[best, 2:]) - np.maximum(boxes[:, :2], boxes[best, :2])).clip(0).prod(1)
         is_alike = shared >= VOTING_OVERLAP * (areas + areas[best] - shared)
-        _add(found, np.average(boxes, axis=0, weights=is_alike * votes**2))
+        _add(found, np.append(np.average(boxes, axis=0, weights=is_alike * votes**2), votes[best]))
         votes = np.where(shared >= SAME_SIGNATURE * np.minimum(areas, areas[best]), 0, votes)
-    return np.reshape(sorted(found, key=lambda box: (box[1], box[0])), (-1, 4))
+    return np.reshape(sorted(found, key=lambda box: (box[1], box[0])), (-1, 5))
 
 
 def _add(found: list[Floats], box: Floats) -> None:
     """Boxes that overlap on one line are the words of one long signature."""
     for place, other in enumerate(found):
-        across, down = np.minimum(box[2:], other[2:]) - np.maximum(box[:2], other[:2])
+        across, down = np.minimum(box[2:4], other[2:4]) - np.maximum(box[:2], other[:2])
         if across > 0 and down > SAME_LINE * min(box[3] - box[1], other[3] - other[1]):
             found[place] = np.append(np.minimum(box[:2], other[:2]), np.maximum(box[2:], other[2:]))
             return

@@ -18,6 +18,8 @@ from paraph.scans import Page, read_pages
 from paraph.sources import Source, load
 
 MAYBE_A_DOCUMENT, SURELY_A_DOCUMENT = 0.5, 0.9
+SURELY_A_SIGNATURE = 0.9  # below this score of the finder's, the cleaner must agree
+LARGEST_FIELD = 0.2  # of the page
 SURELY_PRINT, PLAIN_PAPER = 0.1, 0.5  # chances of a bare signature. Below the second, a crop is cleaned
 
 
@@ -30,7 +32,9 @@ def locate(source: Source) -> list[Box]:
     for page in read_pages(load(source)):
         chances = chances_of_kinds(page.grey)
         if document := _as_document(page, chances):
-            boxes += [box_on(page, document.to_page, edges) for edges in document.boxes]
+            for place, (edges, score) in enumerate(zip(document.boxes, document.scores, strict=True)):
+                if score > SURELY_A_SIGNATURE or ink_near(page, document, place, skew=0):
+                    boxes.append(box_on(page, document.to_page, edges))
         elif ink := _ink_of_crop(page, chances):
             boxes.append(ink.box)
     return boxes
@@ -62,17 +66,17 @@ def _inks_on(page: Page) -> list[Ink | None]:
     if document is None:
         return [_ink_of_crop(page, chances)]
     skew = skew_of(document) if len(document.boxes) else 0
-    return [ink_near(page, document.to_page, edges, skew) for edges in document.boxes]
+    return [ink_near(page, document, place, skew) for place in range(len(document.boxes))]
 
 
 def _inks_in_zone(page: Page, zone: Zone) -> list[Ink | None]:
-    """Those that the finder sees there, or else whatever a pen left in it."""
+    """Those that the finder sees there, or else, if the zone is one field, whatever a pen left in it."""
     document = survey(page)
     edges, skew = np.multiply(zone.edges, document.strokes.shape[::-1] * 2), skew_of(document)
     centres = (document.boxes[:, :2] + document.boxes[:, 2:]) / 2
-    inside = document.boxes[((edges[:2] <= centres) & (centres <= edges[2:])).all(axis=1)]
-    found = [ink_near(page, document.to_page, box, skew) for box in inside]
-    return found if any(found) else [ink_within(page, document.to_page, edges, skew)]
+    inside = np.flatnonzero(((edges[:2] <= centres) & (centres <= edges[2:])).all(axis=1))
+    found = [ink_near(page, document, place, skew) for place in inside.tolist()]
+    return found if any(found) or zone.width * zone.height > LARGEST_FIELD else [ink_within(page, document.to_page, edges, skew)]
 
 
 def _as_document(page: Page, chances: dict[Kind, float]) -> Survey | None:

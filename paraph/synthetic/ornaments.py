@@ -1,4 +1,4 @@
-"""What else is on documents: security grounds, logos, stamps, bar codes and stray marks."""
+"""What else is on documents: security grounds, logos, photographs, stamps, bar codes and stray marks."""
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from paraph.synthetic.stock import any_of
 def security_ground(sheet: Sheet) -> None:
     """Goes on first."""
     shade = sheet.between(0.04, 0.2) if sheet.chance(0.7) else sheet.between(0.2, 0.45)
-    any_of((_waves, _rosette, _tiles, _clouds), sheet.rng)(sheet, shade)
+    any_of((_waves, _rosette, _ribbons, _tiles, _clouds), sheet.rng)(sheet, shade)
 
 
 def _waves(sheet: Sheet, shade: float) -> None:
@@ -19,6 +19,16 @@ def _waves(sheet: Sheet, shade: float) -> None:
     tops = np.arange(sheet.between(-20, sheet.height / 2), sheet.height, sheet.between(1, 3))[:50]
     paths = [np.column_stack([across, top + swing * np.sin(pace * across + drift * top)]) for top in tops]
     sheet.draw(paths, 0.12, shade)
+
+
+def _ribbons(sheet: Sheet, shade: float) -> None:
+    """Fine curves that bunch together here and there, and then look like strokes."""
+    along = np.linspace(0, 1, 50)[:, None]
+    weights = np.hstack([(1 - along) ** 3, 3 * along * (1 - along) ** 2, 3 * along**2 * (1 - along), along**3])
+    for _ in range(sheet.rng.integers(1, 4)):
+        first = sheet.rng.uniform(-0.4, 1.4, (4, 2)) * (sheet.width, sheet.height)
+        last = first + sheet.rng.normal(0, 0.2 * sheet.height, (4, 2))
+        sheet.draw(list(weights @ np.linspace(first, last, sheet.rng.integers(10, 40))), 0.12, shade)
 
 
 def _rosette(sheet: Sheet, shade: float) -> None:
@@ -52,6 +62,18 @@ def logo(sheet: Sheet, area: Area) -> None:
         else:
             cv2.drawContours(picture, [sheet.rng.integers(2, 62, (4, 2), np.int32)], 0, shade, thickness)
     sheet.lay(np.maximum(picture, picture[:, ::-1]) if sheet.chance(0.5) else picture, area, sheet.print_shade)
+
+
+def photograph(sheet: Sheet, area: Area) -> None:
+    """Ellipses of all sizes in a heap, whose edges and shades are distributed as a real picture's are."""
+    picture = np.full((160, 160), sheet.rng.integers(256), np.uint8)
+    for size in np.sort(sheet.rng.pareto(1.2, sheet.rng.integers(30, 400)).clip(max=30))[::-1]:
+        axes = (2 + 4 * size * sheet.rng.uniform(0.2, 1, 2)).tolist()
+        centre, shade = sheet.rng.uniform(0, 160, 2).tolist(), sheet.between(0, 255)
+        cv2.ellipse(picture, (centre, axes, sheet.between(0, 180)), [shade], -1)
+    picture = cv2.GaussianBlur(picture, (0, 0), sheet.between(0.4, 3))
+    grain = cv2.resize(sheet.rng.integers(0, 256, sheet.rng.integers(20, 320, 2), np.uint8), (320, 320))
+    sheet.lay(cv2.addWeighted(cv2.resize(picture, (320, 320)), 1, grain, sheet.between(0, 0.4), -20), area, 1)
 
 
 def stamp(sheet: Sheet, left: float, top: float) -> None:

@@ -26,7 +26,7 @@ def reworked(letters: list[Letter], stock: Stock, rng: np.random.Generator) -> L
             sheet.signatures.append(tuple(box))
     if sheet.chance(0.2 if len(letter.boxes) else 0.45):
         _add_closing(sheet, letters)
-    for add, share in ((_add_note, 0.35), (_add_stroke, 0.3), (_add_slanted_print, 0.25)):
+    for add, share in ((_add_note, 0.35), (_add_stroke, 0.3), (_add_slanted_print, 0.25), (_add_headline, 0.15)):
         while sheet.chance(share):
             add(sheet)
     grey = ~sheet.ink
@@ -118,6 +118,16 @@ def _add_slanted_print(sheet: Sheet) -> None:
     else:
         patch.print(any_of(("number", "prose"), sheet.rng), 1, 20, sheet.between(3, 8), 48)
     _put(sheet, turned(patch.ink, any_of((0, 90, sheet.between(-60, 60)), sheet.rng)))
+
+
+def _add_headline(sheet: Sheet) -> None:
+    """Large print, a logo or a photograph."""
+    height = sheet.between(8, 22)
+    if corner := _room(sheet, 60, height, (0, 1)):
+        if sheet.chance(0.6):
+            sheet.print("prose", corner[0], corner[1] + height, height, sheet.between(30, 90))
+        else:
+            any_of((ornaments.logo, ornaments.photograph), sheet.rng)(sheet, (*corner, 2 * height, height))
 
 
 def _put(sheet: Sheet, cover: Pixels, lowest: float = 1) -> None:

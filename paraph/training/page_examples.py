@@ -8,7 +8,7 @@ import numpy as np
 from paraph.arrays import Floats, Pixels
 from paraph.finding.kinds import Kind
 from paraph.finding.thumbnails import FINDER_CELL_PX, finder_scale, resized, sorter_picture, strokes_of
-from paraph.synthetic import forms
+from paraph.synthetic import forms, ornaments
 from paraph.synthetic.cheque import signed_cheque
 from paraph.synthetic.scanner import add_fax_noise, scanned
 from paraph.synthetic.sheet import Sheet
@@ -65,16 +65,19 @@ class PageExamples:
         return strokes_of(resized(grey, view))[None], share[None].clip(0, 1)
 
     def _document(self, rng: np.random.Generator, is_whole: bool) -> Letter:
-        kind = rng.choice(4, p=(0.3, 0.3, 0.15, 0.25) if is_whole else (0.62, 0.24, 0.08, 0.06))
+        kind = rng.choice(5, p=(0.25, 0.25, 0.1, 0.2, 0.2) if is_whole else (0.58, 0.26, 0.07, 0.06, 0.03))
         if kind == 0:
             return reworked(self.letters, self.stock, rng)
         if kind == 1:
             sheet = signed_cheque(self.stock, rng, DOCUMENT_PX_PER_MM, [None] * rng.choice(3, p=(0.17, 0.75, 0.08)))
         elif kind == 2:
             sheet = forms.form(self.stock, rng, DOCUMENT_PX_PER_MM, rng.uniform(90, 290) if is_whole else 125)
-        else:
+        elif kind == 3:
             signatures = [None] * int(rng.integers(2, 9))
             sheet = forms.card(self.stock, rng, DOCUMENT_PX_PER_MM, signatures, int(rng.integers(1, 4)))
+        else:
+            sheet = Sheet(rng.uniform(100, 200), 150, DOCUMENT_PX_PER_MM, self.stock, rng)
+            ornaments.photograph(sheet, (0, 0, sheet.width, sheet.height))
         return Letter(_through_scanner(sheet, rng), np.reshape(sheet.signatures, (-1, 4)) * DOCUMENT_PX_PER_MM)
 
 
@@ -88,7 +91,7 @@ def _through_scanner(sheet: Sheet, rng: np.random.Generator, noise: float = 0.2)
 def _view_of(shape: tuple[int, ...], boxes: Floats, rng: np.random.Generator) -> Floats:
     """The map from the page to a view of it at about the finder's scale, which mostly has a signature in it."""
     size, view = np.array(shape[::-1]), np.array(FINDER_VIEW)
-    scale = finder_scale(shape) * (rng.uniform(0.85, 1.12) if rng.random() < 0.7 else rng.uniform(0.65, 1.25))
+    scale = finder_scale(shape) * (rng.uniform(0.85, 1.12) if rng.random() < 0.7 else rng.uniform(0.55, 1.25))
     if 0.55 < shape[0] / shape[1] < 0.75:  # a strip that stands for a part of a whole form
         scale *= rng.uniform(0.75, 1)
     warp = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 1 if rng.random() < 0.85 else 5), scale)

@@ -15,7 +15,7 @@ CELL_PX = 16
 LEAST_GROUND_SHARE = 0.1  # of the field
 DARKEST_GROUND = 0.45  # of the ink
 GROUND_MARGIN = 1.25
-LEVEL = 128
+EVEN_ODDS = 137  # a little over the middle level, since training leans toward keeping
 
 
 def signature_darkness(field: Pixels) -> Pixels:
@@ -23,7 +23,7 @@ def signature_darkness(field: Pixels) -> Pixels:
     width, height = (CELL_PX * max(1, round(side * scale / CELL_PX)) for side in field.shape[::-1])
     [[[logits]]] = network("cleaner").run(None, {"input": strokes_of(resized(field, (width, height)))[None, None]})
     levels = cv2.convertScaleAbs(logits.clip(-8, 7.9), alpha=16, beta=128)
-    _, is_signature = cv2.threshold(cv2.resize(levels, field.shape[::-1]), LEVEL, 255, cv2.THRESH_BINARY)
+    _, is_signature = cv2.threshold(cv2.resize(levels, field.shape[::-1]), EVEN_ODDS, 255, cv2.THRESH_BINARY)
     darkness = darkness_of(field)
     kept = darkness & is_signature
     # A security ground shows beside each stroke that crosses it, and would give the strokes whiskers.

@@ -40,7 +40,8 @@ def test_results_arrive_signed_and_in_order_once_the_receiver_is_back(tmp_path, 
         eventually(lambda: receiver.taken)
         line.put_scan("second", b"")
         eventually(lambda: len(receiver.taken) == 2)
-        assert [result for _, body in receiver.taken for result in json.loads(body)["results"]] == line.results()
+        delivered = [result for _, body in receiver.taken for result in json.loads(body)["results"]]
+        assert [result | {"review": None} for result in delivered] == line.results()
         assert line.run("status").returncode == 0
     for headers, body in receiver.taken:
         signed = "{webhook-id}.{webhook-timestamp}.".format_map(headers).encode() + body

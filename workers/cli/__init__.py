@@ -37,3 +37,5 @@ def main() -> None:
     except Exception:
         traceback.print_exc()
         sys.exit(CRASH)
+    finally:
+        gc.freeze()  # or Python would search all objects for garbage on its way out

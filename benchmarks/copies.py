@@ -40,7 +40,7 @@ def likenesses(writer: Writer) -> list[tuple[float, float]]:
     scans = [(grey, imprint) for grey in greys if (imprint := imprint_of(grey))]
     codes, pairs = [imprint.code for _, imprint in scans], []
     for place, (grey, imprint) in enumerate(scans):
-        copy, others = imprint_of(photocopied(grey, rng)), np.delete(imprint.likeness(codes), place)
+        copy, others = imprint_of(photocopied(grey, rng)), imprint.likeness(codes[:place] + codes[place + 1 :])
         pairs.append((copy.likeness([codes[place]])[0] if copy else 0, others.max(initial=0)))
     return pairs
 

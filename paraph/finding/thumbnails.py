@@ -49,7 +49,7 @@ def sorter_picture(grey: Pixels) -> Floats:
 
 def _thin_darkness(small: Pixels) -> Pixels:
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, PAPER_REACH)
-    return cv2.divide(cv2.subtract(paper, small), cv2.max(paper, np.array(DIMMEST_PAPER, float)), scale=255)
+    return cv2.divide(cv2.subtract(paper, small), np.maximum(paper, DIMMEST_PAPER), scale=255)
 
 
 def _spread(darkness: Pixels) -> Floats:

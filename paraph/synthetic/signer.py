@@ -50,7 +50,7 @@ class Signer:
 
     def sign(self, occasion: int) -> Trace:
         rng = np.random.default_rng([self.seed, 1, occasion])
-        return _trace([word.varied(rng, 0.22) for word in self._words], rng)
+        return _trace([word.varied(rng, 0.3) for word in self._words], rng)
 
     def forge(self, attempt: int) -> Trace:
         """By someone who has seen the signature: the same letters, slower, in other proportions."""

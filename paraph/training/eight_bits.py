@@ -1,8 +1,8 @@
-"""Turns a network's inner layers to 8 bits, which more than halves their time."""
+"""Turns a network's inner layers to 8 bits, which about halves their time."""
 
 import contextlib
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import onnx
@@ -19,7 +19,7 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(self._feeds, None)
 
 
-def to_eight_bits(model: Path, inputs: Iterable[Floats]) -> None:
+def to_eight_bits(model: Path, operators: Sequence[str], inputs: Iterable[Floats]) -> None:
     first, *_, last = (node.name for node in onnx.load(model).graph.node if node.op_type == "Conv")
     with contextlib.redirect_stdout(io.StringIO()):
         quantization.quantize_static(
@@ -27,7 +27,7 @@ def to_eight_bits(model: Path, inputs: Iterable[Floats]) -> None:
             model,
             _Examples(inputs),
             quant_format=quantization.QuantFormat.QOperator,
-            op_types_to_quantize=["Conv", "Relu", "Add"],
+            op_types_to_quantize=list(operators),
             nodes_to_exclude=[first, last],
             per_channel=True,
             reduce_range=True,  # with 7-bit weights no sum saturates, so a CPU without VNNI gets the same numbers

@@ -28,7 +28,7 @@ class Recipe:
     loss: Callable[..., Tensor]  # of the network's output and the batch
     steps: int
     takes_any_size: bool = False
-    in_eight_bits: bool = False
+    in_eight_bits: tuple[str, ...] = ()  # ONNX operators
 
 
 def _views(view: str, groups: Groups, rng: np.random.Generator) -> list[Floats]:
@@ -48,9 +48,19 @@ def _fields(examples: PageExamples, rng: np.random.Generator) -> list[Floats]:
 
 MATCHING = {
     "shape": Recipe(
-        ShapeNetwork, partial(_views, "shape"), lambda windows, _: shape_loss(windows), 11_000, in_eight_bits=True
+        ShapeNetwork,
+        partial(_views, "shape"),
+        lambda windows, _: shape_loss(windows),
+        11_000,
+        in_eight_bits=("Conv", "Relu", "Add"),
     ),
-    "hand": Recipe(HandNetwork, partial(_views, "hand"), lambda windows, _: hand_loss(windows), 5_500),
+    "hand": Recipe(
+        HandNetwork,
+        partial(_views, "hand"),
+        lambda windows, _: hand_loss(windows),
+        5_500,
+        in_eight_bits=("Conv", "Relu"),  # its sums include distances, which need their precision
+    ),
 }
 FINDING = {
     "sorter": Recipe(

@@ -66,7 +66,7 @@ class Trainer:
             )
         if self._recipe.in_eight_bits:
             batches = (self._recipe.batch(self._examples, np.random.default_rng(seed)) for seed in range(3))
-            to_eight_bits(self._model, np.concatenate([batch[0] for batch in batches]))
+            to_eight_bits(self._model, self._recipe.in_eight_bits, np.concatenate([batch[0] for batch in batches]))
 
     def _resume(self) -> None:
         saved = torch.load(self._checkpoint, self._device, weights_only=True)

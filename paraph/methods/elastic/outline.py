@@ -18,19 +18,21 @@ SURROUNDING_BLUR_PX = 1.25
 
 
 def trace_outline(sheet: Pixels, axes: tuple[Floats, Floats]) -> Floats:
-    """9 x STEPS: heading (2), turn, the ink beside the path (4), and the place in the frame (2)."""
+    """9 x STEPS: heading (2), turn, the ink beside the path (4), and its window's place in the frame (2)."""
     places, headings, turns = walk(sheet)
     reduced: Floats = sheet.astype(np.float32)
-    beside = []
+    beside, middles, sideways = [], places.astype(np.complex64), (1j * headings).astype(np.complex64)
     for level, distances in enumerate(SURROUNDINGS_PX, 1):
         reduced = cv2.pyrDown(reduced)
         nearby = cv2.GaussianBlur(reduced, (7, 7), SURROUNDING_BLUR_PX)
         on_ink = max(np.vdot(nearby, reduced) / (reduced.sum() + 1), 1)  # undoes the pen's width
-        at = ((places + 1j * headings * np.array(distances)[:, None]) / 2**level).astype(np.complex64)
+        at = (middles + sideways * np.array(distances, np.float32)[:, None]) * 0.5**level
         beside += list(cv2.remap(nearby, at.real.copy(), at.imag.copy(), cv2.INTER_LINEAR) / on_ink)
-    across = np.interp(places.real, axes[0], np.linspace(-1, 1, len(axes[0])))
-    down = np.interp(places.imag, axes[1], np.linspace(-0.5, 0.5, len(axes[1])))
-    return np.array([headings.real, headings.imag, turns, *beside, across, down], np.float32)
+    windows = places[::STEPS_PER_WINDOW]
+    across = np.interp(windows.real, axes[0], np.arange(len(axes[0])) * 2 / (len(axes[0]) - 1) - 1)
+    down = np.interp(windows.imag, axes[1], np.arange(len(axes[1])) / (len(axes[1]) - 1) - 0.5)
+    in_frame = np.repeat([across, down], STEPS_PER_WINDOW, axis=1)
+    return np.array([headings.real, headings.imag, turns, *beside, *in_frame], np.float32)
 
 
 def walk(sheet: Pixels) -> tuple[Floats, Floats, Floats]:
@@ -47,7 +49,7 @@ def walk(sheet: Pixels) -> tuple[Floats, Floats, Floats]:
     path = cv2.GaussianBlur(moves.cumsum().view(float).reshape(1, -1, 2), (0, 1), SMOOTHING_PX).view(complex).ravel()
     stride = max(along[-1], 1) / STEPS
     marks = stride * np.arange(STEPS + 2)
-    headings = np.diff(np.interp(marks, along, path)) / stride
+    headings = np.diff(np.interp(marks, along, path)) * (1 / stride)
     turns = (headings[1:] * headings[:-1].conj()).imag * TURN_GAIN / stride
-    places = points[np.searchsorted(along, marks[1:-1]).clip(max=len(points) - 1)] / ENLARGEMENT
+    places = points[np.searchsorted(along, marks[1:-1]).clip(max=len(points) - 1)] * (1 / ENLARGEMENT)
     return places, headings[1:], turns

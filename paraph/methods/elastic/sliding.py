@@ -1,5 +1,6 @@
 """Windows that slide. The networks are trained through this same code, on PyTorch's tensors."""
 
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -56,4 +57,9 @@ def _squares(cells: Any, xp: ModuleType) -> Any:
 
 
 def _mean_of_three(size: int, like: Any, xp: ModuleType) -> Any:
-    return xp.asarray((np.eye(size, k=-1) + np.eye(size) + np.eye(size, k=1)) / 3, dtype=like.dtype, device=like.device)
+    return xp.asarray(_neighbours(size) / 3, dtype=like.dtype, device=like.device)
+
+
+@cache
+def _neighbours(size: int) -> Any:
+    return np.eye(size, k=-1) + np.eye(size) + np.eye(size, k=1)

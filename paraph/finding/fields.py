@@ -62,7 +62,9 @@ def ink_within(page: Page, to_page: Floats, edges: Floats, skew: float = 0, has_
     """The signature in a crop or in a zone. Nothing outside the edges counts."""
     field, from_field = _cut(page, to_page, edges, skew)
     if has_print:
-        field, corner = _trimmed(field)
+        if (trimmed := _trimmed(field)) is None:
+            return None
+        field, corner = trimmed
         from_field = from_field @ [[1, 0, corner[0]], [0, 1, corner[1]], [0, 0, 1]]
     ink = lift_ink(signature_darkness(field) if has_print else darkness_of(field), page.dpi)
     return replace(ink, box=box_on(page, from_field, _edges(ink.box))) if ink else None
@@ -86,14 +88,14 @@ def _cut(page: Page, to_page: Floats, edges: Floats, skew: float) -> tuple[Pixel
     return cv2.warpAffine(page.grey, from_field[:2], size.tolist(), None, flags, cv2.BORDER_REPLICATE), from_field
 
 
-def _trimmed(field: Pixels) -> tuple[Pixels, tuple[int, int]]:
+def _trimmed(field: Pixels) -> tuple[Pixels, tuple[int, int]] | None:
     """With an even margin of paper, since the cleaner takes what the edge cuts for a neighbour's writing."""
-    x, y, width, height = cv2.boundingRect(cv2.threshold(darkness_of(field), 2 * FAINTEST_INK, 255, 0)[1])
+    darkness = darkness_of(field)
+    level = np.clip(darkness.max() / 4, FAINTEST_INK, 2 * FAINTEST_INK)
+    x, y, width, height = cv2.boundingRect(cv2.threshold(darkness, level, 255, cv2.THRESH_BINARY)[1])
     if not width:
-        (height, width), x, y = field.shape, 0, 0
+        return None
     margin, paper = round(CROP_MARGIN * np.sqrt(width * height)), float(np.median(probe_of(field)))
     marked = field[y : y + height, x : x + width]
-    return cv2.copyMakeBorder(marked, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=[paper]), (
-        x - margin,
-        y - margin,
-    )
+    padded = cv2.copyMakeBorder(marked, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=[paper])
+    return padded, (x - margin, y - margin)

@@ -19,8 +19,9 @@ from paraph.sources import Source, load
 
 MAYBE_A_DOCUMENT, SURELY_A_DOCUMENT = 0.5, 0.9
 SURELY_A_SIGNATURE = 0.9  # below this score of the finder's, the cleaner must agree
+THINNEST_CROP = 100  # times as long as it is wide
 LARGEST_FIELD = 0.2  # of the page
-SURELY_PRINT, PLAIN_PAPER = 0.1, 0.5  # chances of a bare signature. Below the second, a crop is cleaned
+SURELY_PRINT, PLAIN_PAPER = 0.1, 0.3  # chances of a bare signature. Below the second, a crop is cleaned
 
 
 def locate(source: Source) -> list[Box]:
@@ -76,7 +77,11 @@ def _inks_in_zone(page: Page, zone: Zone) -> list[Ink | None]:
     centres = (document.boxes[:, :2] + document.boxes[:, 2:]) / 2
     inside = np.flatnonzero(((edges[:2] <= centres) & (centres <= edges[2:])).all(axis=1))
     found = [ink_near(page, document, place, skew) for place in inside.tolist()]
-    return found if any(found) or zone.width * zone.height > LARGEST_FIELD else [ink_within(page, document.to_page, edges, skew)]
+    return (
+        found
+        if any(found) or zone.width * zone.height > LARGEST_FIELD
+        else [ink_within(page, document.to_page, edges, skew)]
+    )
 
 
 def _as_document(page: Page, chances: dict[Kind, float]) -> Survey | None:
@@ -88,6 +93,8 @@ def _as_document(page: Page, chances: dict[Kind, float]) -> Survey | None:
 
 def _ink_of_crop(page: Page, chances: dict[Kind, float]) -> Ink | None:
     height, width = page.grey.shape
+    if max(height, width) > THINNEST_CROP * min(height, width):
+        return None
     to_page, whole = np.diag([1, 1 / page.pixel_height, 1]), np.array([0, 0, width, height * page.pixel_height])
     ink = ink_within(page, to_page, whole) if chances[Kind.SIGNATURE] < PLAIN_PAPER else None
     if ink is None and chances[Kind.SIGNATURE] > SURELY_PRINT:  # the cleaner can take a neat hand for print

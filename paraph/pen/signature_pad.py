@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, TypeAdapter
 
+from paraph import limits
 from paraph.pen.json_points import Point, parse, stroke_of
 from paraph.pen.trace import Trace
 
@@ -18,5 +19,6 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> list[Trace]:
+    limits.PEN_POINTS.check(text.count('"x"'))
     strokes = parse(STROKES, text, "signature_pad's")
     return [Trace.of(stroke_of(stroke.points if isinstance(stroke, Group) else stroke) for stroke in strokes)]

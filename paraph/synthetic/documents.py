@@ -7,12 +7,13 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageFont
 
+from paraph.arrays import Pixels
 from paraph.pen import Trace
 from paraph.synthetic.forms import card
 from paraph.synthetic.paper import cover_of
 from paraph.synthetic.scanner import scanned
 from paraph.synthetic.sheet import Sheet
-from paraph.synthetic.stock import PRINT_PX, Stock, plain_stock, set_in
+from paraph.synthetic.stock import HAND_PX, PRINT_PX, Stock, by_hand, plain_stock, set_in
 from paraph.units import MM_PER_INCH
 
 CHEQUE_DPI, CARD_DPI = 200, 300
@@ -28,6 +29,7 @@ WORDING = {  # left, top and height
     "Authorized signature": (132, 72.5, 2.8),
     "000000000   123456789   {number}": (20, 77.5, 3),
 }
+FILLED_IN = {"Example Company": (24, 33), "Twelve hundred fifty": (12, 45)}  # left and line
 RULES = ((16, 142, 33), (8, 162, 45), (112, 176, 71))  # left, right and how far down
 
 
@@ -41,8 +43,8 @@ def cheque_of(traces: Sequence[Trace], seed: int = 0) -> bytes:
     for left, right, line in RULES:
         sheet.rule(left, line, right, line)
     sheet.frame((146, 25, 30, 9))
-    for left, line in ((24, 33), (12, 45), (50, 45)):
-        sheet.write(sheet.stock.words, left, line, 36, 10)
+    for text, (left, line) in FILLED_IN.items():
+        sheet.write([_written(text)], left, line, 120, 7)
     for place, trace in enumerate(traces):
         sheet.sign((sheet.between(116, 122) - 66 * place, 51, 54, 22), cover_of(trace))
     return _saved(sheet, CHEQUE_DPI)
@@ -63,3 +65,8 @@ def _saved(sheet: Sheet, dpi: int) -> bytes:
 @cache
 def _stock() -> Stock:
     return plain_stock(np.random.default_rng(0))
+
+
+@cache
+def _written(text: str) -> Pixels:
+    return by_hand(ImageFont.load_default(HAND_PX), text, np.random.default_rng(0))

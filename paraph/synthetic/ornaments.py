@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from paraph.arrays import Pixels
 from paraph.synthetic.sheet import Area, Sheet
 from paraph.synthetic.stock import any_of
 
@@ -66,7 +67,7 @@ def logo(sheet: Sheet, area: Area) -> None:
 
 def photograph(sheet: Sheet, area: Area) -> None:
     """Ellipses of all sizes in a heap, whose edges and shades are distributed as a real picture's are."""
-    picture = np.full((160, 160), sheet.rng.integers(256), np.uint8)
+    picture: Pixels = np.full((160, 160), sheet.rng.integers(256), np.uint8)
     for size in np.sort(sheet.rng.pareto(1.2, sheet.rng.integers(30, 400)).clip(max=30))[::-1]:
         axes = (2 + 4 * size * sheet.rng.uniform(0.2, 1, 2)).tolist()
         centre, shade = sheet.rng.uniform(0, 160, 2).tolist(), sheet.between(0, 255)

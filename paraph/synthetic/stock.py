@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from skimage.morphology import skeletonize
 
 from paraph.arrays import Pixels
 from paraph.synthetic.paper import cover_of
@@ -16,7 +17,7 @@ from paraph.synthetic.signer import Signer
 Font: TypeAlias = ImageFont.FreeTypeFont | ImageFont.ImageFont
 Item = TypeVar("Item")
 
-PRINT_PX = 40
+PRINT_PX, HAND_PX = 40, 80
 LETTERS = "eeeeettttaaaooooiiinnnsssrrrhhllddcumfpgwybvk"
 LABELS = {
     "date": ("Date", "Dated", "Le", "Datum"),
@@ -75,6 +76,18 @@ def set_in(face: Font, text: str) -> Pixels:
     strip = Image.new("L", (right - left + 2, bottom - top + 2))
     ImageDraw.Draw(strip).text((1 - left, 1 - top), text, 255, face)
     return np.asarray(strip)
+
+
+def by_hand(face: Font, text: str, rng: np.random.Generator) -> Pixels:
+    """A font's letters, made unsteady and drawn again with a ballpoint."""
+    strip = np.pad(set_in(face, text), 20)
+    rows, columns = np.indices(strip.shape, np.float32)
+    knots = rng.normal(0, 4, (2, 3, strip.shape[1] // 40 + 2)).astype(np.float32)
+    down, across = (cv2.resize(axis, strip.shape[::-1], interpolation=cv2.INTER_CUBIC) for axis in knots)
+    slant = np.float32(rng.normal(0.1, 0.15)) * (rows - len(strip) / 2)
+    line = skeletonize(cv2.remap(strip, columns + across + slant, rows + down, cv2.INTER_LINEAR) > 100)
+    nib = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(rng.integers(3, 7)),) * 2)
+    return cropped(cv2.dilate(line.astype(np.uint8) * np.uint8(255), nib))
 
 
 def cropped(cover: Pixels) -> Pixels:

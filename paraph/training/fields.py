@@ -36,7 +36,7 @@ def crop(has_print: bool, stock: Stock, rng: np.random.Generator) -> Sheet:
     sheet = _sheet((int(rng.uniform(300, 600)), int(rng.uniform(110, 300))), stock, rng)
     if has_print and sheet.chance(0.1):
         ornaments.security_ground(sheet)
-    area = _sign(sheet, 0.3) if not has_print or sheet.chance(0.85) else _anything_but_a_signature(sheet)
+    area = _sign(sheet, 0.6) if not has_print or sheet.chance(0.85) else _anything_but_a_signature(sheet)
     before = cv2.countNonZero(sheet.ink) if has_print and (sheet.signatures or sheet.chance(0.3)) else -np.inf
     while cv2.countNonZero(sheet.ink) < min(before + 250, 0.3 * sheet.ink.size):
         any_of((_rule_only, forms.print_around), rng)(sheet, area)

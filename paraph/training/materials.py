@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 from PIL import Image, ImageFont
-from skimage.morphology import skeletonize
 
 from paraph.arrays import Floats, Pixels
 from paraph.errors import CorpusError
 from paraph.finding.thumbnails import scaled
 from paraph.synthetic.stock import (
+    HAND_PX,
     PRINT_PX,
     Font,
     Stock,
     any_of,
+    by_hand,
     cropped,
     made_up_figures,
     made_up_words,
@@ -28,7 +28,7 @@ from paraph.training.groups import Hand
 
 LETTER_PX = 1600
 SIGNATURES_PER_WRITER = 10
-HAND_PX, NAME_PX = 80, 260
+NAME_PX = 260
 STRIPS = 300  # of each kind of label
 DEVANAGARI = "कखगचजटतदधनपबभमयरलवशसहाािीेो"
 
@@ -60,8 +60,8 @@ def make_stock(hands: Iterable[Hand], fonts: Path, strips: int, rng: np.random.G
     for face in _faces(fonts / "devanagari", PRINT_PX):
         labels["prose"] += [set_in(face, made_up_words(rng, 3, DEVANAGARI)) for _ in range(strips // 6)]
     words = [made_up_words(rng, int(rng.integers(1, 3))).title() for _ in range(3 * strips)]
-    handwritten = [_by_hand(any_of(cursive, rng), text, rng) for text in words]
-    figures = [_by_hand(any_of(cursive, rng), made_up_figures(rng), rng) for _ in range(strips)]
+    handwritten = [by_hand(any_of(cursive, rng), text, rng) for text in words]
+    figures = [by_hand(any_of(cursive, rng), made_up_figures(rng), rng) for _ in range(strips)]
     acts = [hand.genuine + hand.forged for hand in hands if hand.genuine]
     signatures = [cropped(any_of(own, rng).mask(rng)) for own in acts for _ in range(SIGNATURES_PER_WRITER)]
     return Stock(labels, handwritten, figures, signatures + full_names(signatures, rng))
@@ -81,15 +81,3 @@ def full_names(signatures: list[Pixels], rng: np.random.Generator) -> list[Pixel
 
 def _faces(folder: Path, size: int) -> list[Font]:
     return [ImageFont.truetype(file, size) for file in sorted(folder.glob("*.[ot]tf"))]
-
-
-def _by_hand(face: Font, text: str, rng: np.random.Generator) -> Pixels:
-    """A font's letters, made unsteady and drawn again with a ballpoint."""
-    strip = np.pad(set_in(face, text), 20)
-    rows, columns = np.indices(strip.shape, np.float32)
-    knots = rng.normal(0, 4, (2, 3, strip.shape[1] // 40 + 2)).astype(np.float32)
-    down, across = (cv2.resize(axis, strip.shape[::-1], interpolation=cv2.INTER_CUBIC) for axis in knots)
-    slant = np.float32(rng.normal(0.1, 0.15)) * (rows - len(strip) / 2)
-    line = skeletonize(cv2.remap(strip, columns + across + slant, rows + down, cv2.INTER_LINEAR) > 100)
-    nib = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(rng.integers(3, 7)),) * 2)
-    return cropped(cv2.dilate(line.astype(np.uint8) * np.uint8(255), nib))

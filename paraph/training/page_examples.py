@@ -12,7 +12,7 @@ from paraph.synthetic import forms, ornaments
 from paraph.synthetic.cheque import signed_cheque
 from paraph.synthetic.scanner import add_fax_noise, scanned
 from paraph.synthetic.sheet import Sheet
-from paraph.synthetic.stock import Stock, any_of
+from paraph.synthetic.stock import Stock, any_of, cropped
 from paraph.training.fields import crop, field
 from paraph.training.letters import reworked
 from paraph.training.materials import Letter
@@ -35,10 +35,14 @@ class PageExamples:
         else:
             sheet = crop(kind is Kind.FIELD, self.stock, rng)
             grey = _through_scanner(sheet, rng, 0.15 * (kind is Kind.FIELD)) if sheet.chance(0.6) else ~sheet.ink
-        if rng.random() < 0.2:  # on a scanner's glass or a desk
+            if kind is Kind.SIGNATURE and sheet.chance(0.25):
+                grey = ~cropped(sheet.ink)
+        if rng.random() < 0.3:  # on a scanner's glass or a desk
             ground = np.median(grey[::8, ::8]) if kind is not Kind.DOCUMENT or rng.random() < 0.5 else rng.integers(256)
             margins = rng.uniform(0, 0.7, (2, 2)) * np.array(grey.shape)[:, None]
             grey = np.pad(grey, margins.astype(int), constant_values=int(ground))
+        for row, column in rng.integers(0, grey.shape, (any_of((0, 0, 0, 1, 2, 6), rng), 2)):  # dust
+            grey[row : row + rng.integers(1, 4), column : column + rng.integers(1, 4)] = 0
         grey = np.rot90(grey, rng.choice(4, p=(0.76, 0.08, 0.08, 0.08))).copy()
         return sorter_picture(grey)[None], np.array(kind.value)
 

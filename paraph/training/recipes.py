@@ -64,7 +64,7 @@ MATCHING = {
 }
 FINDING = {
     "sorter": Recipe(
-        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 26_000
+        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 33_000
     ),
     "finder": Recipe(
         page_networks.Finder, partial(_stacked, PageExamples.for_finder, 8), page_networks.finder_loss, 44_000, True

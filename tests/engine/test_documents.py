@@ -19,7 +19,7 @@ from tests.signatures import cash_letter, cheque, genuine, opened, saved
 
 CHEQUE = Image.fromarray(np.array(opened(cheque(1)).convert("L")))
 UNSIGNED = opened(cheque())
-SIGNED_AT = np.array(CHEQUE) < np.array(opened(cheque(occasion=50)).convert("L"))
+SIGNED_AT = np.array(CHEQUE) < cv2.erode(np.array(UNSIGNED.convert("L")), np.ones((5, 5)))
 
 
 def pdf_with(drawing, page="", trailer=""):
@@ -80,8 +80,7 @@ def test_a_cheque_is_accepted_however_it_was_scanned(template, form):
 @pytest.mark.parametrize("rows_per_row", [1, 2])
 def test_boxes_are_in_the_pages_own_pixels(template, turns, rows_per_row):
     page, signed = (np.rot90(picture, turns)[::rows_per_row] for picture in (CHEQUE, SIGNED_AT))
-    signed = cv2.morphologyEx(signed.astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 2)))
-    x, y, width, height = cv2.boundingRect(signed)
+    x, y, width, height = cv2.boundingRect(signed.astype(np.uint8))
     file = saved(Image.fromarray(page), "TIFF", dpi=(200, 200 / rows_per_row))
     for box in (*paraph.locate(file), paraph.verify(template, file).box):
         assert (box.x, box.y, box.x + box.width, box.y + box.height) == pytest.approx(
@@ -187,6 +186,18 @@ def test_too_many_pages_are_refused(file_format, monkeypatch):
     monkeypatch.setenv("PARAPH_MAX_PAGES", "2")
     with pytest.raises(paraph.LimitError, match="PARAPH_MAX_PAGES"):
         paraph.locate(pages(*[Image.new("1", (8, 8))] * 3, file_format=file_format))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3_000_000, 1), (2, 500_000), (3500, 2500)])
+@pytest.mark.parametrize("shade", [0, 255])
+def test_an_empty_picture_of_any_shape_is_unsigned(template, shape, shade):
+    assert paraph.verify(template, np.full(shape, shade, np.uint8)).decision == "unsigned"
+
+
+def test_signatures_that_stand_close_together_are_each_lifted_alone():
+    inks = list(signatures_in(card_of([Signer(1).sign(occasion) for occasion in range(6)], seed=3)))
+    assert len(inks) == 6
+    assert max(ink.box.width for ink in inks) < 2 * min(ink.box.width for ink in inks)
 
 
 def test_a_pdf_page_of_absurd_size_is_rendered_small():

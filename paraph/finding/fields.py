@@ -15,7 +15,7 @@ from paraph.scans import Page
 from paraph.scans.page import probe_of
 
 OUTWARD = np.array([-1, -1, 1, 1])
-MARGIN = 0.16  # around a found box, of its mean side
+MARGINS = np.array([0.35, 0.16, 0.35, 0.16])  # around a found box, of its mean side. A last word may lie far off
 GROWTH = 0.35
 MOST_GROWTHS = 2
 CROP_MARGIN = 0.1
@@ -38,7 +38,7 @@ def ink_near(page: Page, document: Survey, place: int, skew: float) -> Ink | Non
     """A found box may cut off a flourish, so the field grows on each side that the ink reaches."""
     box, room = document.boxes[place], _room_around(document.boxes, place)
     side = np.sqrt((box[2:] - box[:2]).prod())
-    margins = np.minimum(MARGIN * side + 2, room)
+    margins = np.minimum(MARGINS * side + 2, room)
     for _ in range(MOST_GROWTHS + 1):
         field, from_field = _cut(page, document.to_page, box + OUTWARD * margins, skew)
         ink = lift_ink(signature_darkness(field), page.dpi)

@@ -106,7 +106,7 @@ def _somewhere_in(sheet: Sheet, area: Area) -> Area:
 def print_around(sheet: Sheet, signature: Area) -> None:
     """Whatever a form may print around a signature, or under it."""
     left, top, width, height = signature
-    slope, size = sheet.rng.normal(0, 0.012), sheet.between(1.6, 4)
+    slope, size = sheet.rng.normal(0, 0.018), sheet.between(1.6, 4)
     sheet.rule_mm = sheet.between(0.1, 0.7)
     if sheet.chance(0.35):
         before, after, above, below = sheet.rng.uniform(-0.08, 0.35, 4) * (width / 2, width / 2, height, height)

@@ -19,7 +19,7 @@ def field(size: tuple[int, int], stock: Stock, letters: list[Letter], rng: np.ra
     if sheet.chance(0.25):
         ornaments.security_ground(sheet)
     area = _sign(sheet) if sheet.chance(0.94) else _anything_but_a_signature(sheet)
-    if sheet.chance(0.3):
+    if sheet.chance(0.35):
         _rule_only(sheet, area)
     elif sheet.chance(0.85):
         forms.print_around(sheet, area)
@@ -64,7 +64,7 @@ def _sign(sheet: Sheet, restyled: float = 1) -> Area:
         signature = cv2.dilate(signature, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, [int(sheet.between(2, 7))] * 2))
     if sheet.chance(0.5):
         signature = turned(signature, sheet.rng.normal(0, 12), sheet.rng.normal(0, 0.2))
-    if sheet.chance(0.25 * restyled):
+    if sheet.chance(0.15 * restyled):
         signature = _underlined(signature, sheet.rng)
     return sheet.sign(_middle(sheet), signature)
 
@@ -81,7 +81,7 @@ def _underlined(signature: Pixels, rng: np.random.Generator) -> Pixels:
     height, width = signature.shape
     across = np.linspace(width * rng.uniform(0, 0.6), width * rng.uniform(0.9, 1.35), 40)
     along = np.linspace(-1, 1, 40)
-    bow = rng.choice([-1, 1]) * rng.uniform(0.008, 0.04)
+    bow = rng.choice([-1, 1]) * rng.uniform(0.018, 0.06)
     wander = rng.normal(-0.03, 0.05) * along + bow * along**2 + rng.normal(0, 0.008) * np.sin(4 * along + rng.normal())
     down = height * rng.uniform(0.45, 1.4) + wander * np.ptp(across) / 2
     wider = np.pad(signature, ((height // 4, height // 2), (width // 8, width // 2)))
@@ -93,9 +93,9 @@ def _rule_only(sheet: Sheet, signature: Area) -> None:
     """A signing line or a frame that ends within the view."""
     left, top, width, height = signature
     start, end = left * sheet.between(0.2, 1.05), sheet.width - (sheet.width - left - width) * sheet.between(0.2, 1.05)
-    line, slope = top + height * sheet.between(0.6, 1.12), sheet.rng.normal(0, 0.015)
+    line, slope = top + height * sheet.between(0.6, 1.2), sheet.between(-0.04, 0.04)
     sheet.rule_mm, sheet.dash_mm = sheet.between(0.1, 0.9), sheet.dash_mm * sheet.chance(0.4)
-    if sheet.chance(0.55):
+    if sheet.chance(0.7):
         sheet.rule(start, line - slope * width / 2, end, line + slope * width / 2)
     else:
         above = max(top - height * sheet.between(-0.15, 0.35), 1)

@@ -64,11 +64,11 @@ MATCHING = {
 }
 FINDING = {
     "sorter": Recipe(
-        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 33_000
+        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 41_000
     ),
     "finder": Recipe(
         page_networks.Finder, partial(_stacked, PageExamples.for_finder, 8), page_networks.finder_loss, 44_000, True
     ),
-    "cleaner": Recipe(page_networks.Cleaner, _fields, page_networks.cleaner_loss, 42_000, True),
+    "cleaner": Recipe(page_networks.Cleaner, _fields, page_networks.cleaner_loss, 48_000, True),
 }
 RECIPES = MATCHING | FINDING

@@ -21,7 +21,7 @@ FILES, STARTS = 1000, 9
 
 def run_ms(*command: str | Path) -> float:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    return wall_ms(partial(subprocess.run, command, env=environment, stdout=subprocess.DEVNULL))
+    return wall_ms(partial(subprocess.run, command, env=environment, capture_output=True))
 
 
 def measure(crops: Crops, folder: Path) -> Iterator[Row]:

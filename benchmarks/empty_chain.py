@@ -26,7 +26,8 @@ def cpu_ms_of_a_chain(redis_url: str, redis: psutil.Process) -> float:
     """Of the sender, the worker and Redis together."""
     app.conf.broker_url = url = f"{redis_url.rpartition('/')[0]}/1"
     command = [sys.executable, *f"-m celery -q -A {__name__} worker -c1 --without-gossip --without-mingle".split()]
-    with subprocess.Popen(command, env=os.environ | {"EMPTY_CHAIN_BROKER": url}, stderr=subprocess.DEVNULL) as worker:
+    environment = os.environ | {"EMPTY_CHAIN_BROKER": url}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as worker:
         _run(1, url)
         processes = [redis, psutil.Process(worker.pid), *psutil.Process(worker.pid).children()]
         before = sum(sum(process.cpu_times()[:2]) for process in processes)

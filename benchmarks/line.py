@@ -16,7 +16,7 @@ from tests.line.running import RunningLine
 from tests.signatures import cash_letter, cheque, genuine, opened, saved, session_of
 
 OWN_ROLES = ("verify", "gateway", "sweeper", "redis", "minio")
-SIGNERS, DOCUMENTS, LONE_DOCUMENTS, CHEQUES, LONG_DOCUMENTS = 50, 1_000, 50, 10_000, 60
+SIGNERS, DOCUMENTS, LONE_DOCUMENTS, CHEQUES, LONG_DOCUMENTS = 50, 1_000, 50, 10_000, 40
 
 
 def processes(line: RunningLine, role: str) -> list[psutil.Process]:
@@ -96,7 +96,7 @@ def _cost(line: RunningLine) -> Iterator[Row]:
 
 
 def measure_workers(_: Crops, folder: Path) -> Iterator[Row]:
-    long_document = saved(opened(cheque(1)), "TIFF", save_all=True, append_images=[opened(cheque(1))] * 9)
+    long_document = saved(opened(cheque(1)), "TIFF", save_all=True, append_images=[opened(cheque(1))] * 39)
     seconds = []
     for workers in (1, 2):
         with enrolled_line(folder / str(workers), workers) as line:
@@ -106,7 +106,7 @@ def measure_workers(_: Crops, folder: Path) -> Iterator[Row]:
             eventually(lambda line=line, done=done: decided(line) >= done + LONG_DOCUMENTS, seconds=600)
             seconds.append(time.perf_counter() - began)
             if workers == 2:
-                yield "two worker processes against one, on ten pages each", f"{seconds[0] / seconds[1]:.2f} times"
+                yield "two worker processes against one, on 40 pages each", f"{seconds[0] / seconds[1]:.2f} times"
                 yield from _cash_letter(line)
 
 

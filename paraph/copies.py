@@ -44,7 +44,7 @@ class Imprint:
         _, variances, axes = cv2.eigen(spread + 1e-3 * np.eye(2))
         evened = np.maximum(variances, variances[0] / 200) ** EVENING
         steps = axes.T @ (np.sqrt(evened * np.sqrt(variances.prod() / evened.prod())) * axes) * SPAN / SIDE_PX
-        to_small = np.column_stack([steps, centre - steps.sum(axis=1) * (SIDE_PX - 1) / 2])
+        to_small = np.column_stack([steps, centre - steps.sum(axis=1) * MIDDLE])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         picture = cv2.warpAffine(cv2.GaussianBlur(small, (5, 5), 0.9), to_small, (SIDE_PX, SIDE_PX), flags=flags)
         return cls(picture)

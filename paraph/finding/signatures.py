@@ -77,11 +77,9 @@ def _inks_in_zone(page: Page, zone: Zone) -> list[Ink | None]:
     centres = (document.boxes[:, :2] + document.boxes[:, 2:]) / 2
     inside = np.flatnonzero(((edges[:2] <= centres) & (centres <= edges[2:])).all(axis=1))
     found = [ink_near(page, document, place, skew) for place in inside.tolist()]
-    return (
-        found
-        if any(found) or zone.width * zone.height > LARGEST_FIELD
-        else [ink_within(page, document.to_page, edges, skew)]
-    )
+    if any(found) or zone.width * zone.height > LARGEST_FIELD:
+        return found
+    return [ink_within(page, document.to_page, edges, skew)]
 
 
 def _as_document(page: Page, chances: dict[Kind, float]) -> Survey | None:

@@ -7,7 +7,7 @@ from paraph.arrays import Pixels
 from paraph.synthetic import ornaments
 from paraph.synthetic.scanner import add_fax_noise
 from paraph.synthetic.sheet import Area, Sheet, turned
-from paraph.synthetic.stock import Stock, any_of, cropped
+from paraph.synthetic.stock import Stock, any_of
 from paraph.training.materials import LETTER_PX, Letter
 
 PX_PER_MM = LETTER_PX / 280
@@ -131,7 +131,6 @@ def _add_headline(sheet: Sheet) -> None:
 
 
 def _put(sheet: Sheet, cover: Pixels, lowest: float = 1) -> None:
-    cover = cropped(cover)
     width, height = np.divide(cover.shape[::-1], PX_PER_MM)
     if corner := _room(sheet, width, height, (0, lowest)):
         sheet.lay(cv2.convertScaleAbs(cover, alpha=sheet.between(1, 2)), (*corner, width, height), 1)

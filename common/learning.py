@@ -8,7 +8,7 @@ from common.buckets import ENROLLMENTS, Entry
 from common.enrollments import Enrollment, digests_of, sample_name, specimens_among
 from common.line import LearningJob, Line
 from paraph import limits
-from paraph.enrollment import Sample, build_template, read_samples
+from paraph.enrollment.learning import Sample, build_template, read_samples
 from paraph.errors import EnrollmentError, UnreadableError
 from paraph.template import SampleReport, Status
 

@@ -19,7 +19,7 @@ from paraph.errors import (
 from paraph.results import Box, Decision, Result, Thresholds
 
 if TYPE_CHECKING:
-    from paraph.enrollment import enroll
+    from paraph.enrollment.learning import enroll
     from paraph.explanation import explain
     from paraph.finding.signatures import locate
     from paraph.profiles import Zone
@@ -50,7 +50,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that the gateway and `paraph --help` never load OpenCV.
 _MODULES = {
-    "enroll": "enrollment",
+    "enroll": "enrollment.learning",
     "explain": "explanation",
     "locate": "finding.signatures",
     "Template": "template",

@@ -9,11 +9,11 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 from PIL import Image
 
+from paraph.enrollment.specimen_files import read_specimens
 from paraph.errors import UnreadableError
 from paraph.evaluation.outcomes import Outcome
 from paraph.evaluation.plots import det_chart, score_chart
 from paraph.evaluation.trials import Kind, Trial
-from paraph.specimen_files import read_specimens
 
 MISTAKES = 4  # of each kind
 THUMBNAIL_PX = (300, 130)

@@ -14,12 +14,12 @@ import numpy as np
 
 from paraph.arrays import Floats
 from paraph.corpus import Writer
-from paraph.enrollment import Sample, build_template, read_samples
+from paraph.enrollment.learning import Sample, build_template, read_samples
+from paraph.enrollment.specimens import Specimen
 from paraph.errors import EnrollmentError, UnreadableError
 from paraph.ink.pens import redrawn
 from paraph.methods import method_named
 from paraph.parallel import map_on_all_cores
-from paraph.specimens import Specimen
 from paraph.template import Template
 
 STRANGERS = 8  # for each enrolment

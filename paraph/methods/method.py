@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from paraph.arrays import Floats
+from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
-from paraph.specimens import Specimen
 
 Learned = TypeVar("Learned")
 Prepared = TypeVar("Prepared")

@@ -9,8 +9,8 @@ import numpy as np
 
 from paraph.arrays import Pixels
 from paraph.corpus import Writer
+from paraph.enrollment.specimen_files import read_specimens
 from paraph.errors import CorpusError
-from paraph.specimen_files import read_specimens
 from paraph.training.augmentation import Distortion, on_another_paper
 
 GENUINE, FORGED = 5, 3

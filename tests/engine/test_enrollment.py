@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import paraph
-from paraph.enrollment import build_template, read_samples
+from paraph.enrollment.learning import build_template, read_samples
 from paraph.pen import Trace, session
 from paraph.synthetic import Signer
 from tests.signatures import blank, genuine, session_of, trace_of

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paraph.enrollment.specimen_files import read_specimens
 from paraph.errors import LimitError, UnreadableError
 from paraph.pen import read_traces, session
-from paraph.specimen_files import read_specimens
 from paraph.synthetic import Signer
 
 SIGCOMP_2011 = "900 900 0\n100 200 5\n300 400 6\n9999 9999 0\n500 600 7\n"

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from paraph.arrays import Floats
+from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
 from paraph.methods.elastic.description import Descriptions, describe, fingerprint
 from paraph.methods.elastic.distances import Comparison, compare, compare_each_other, features_of, usual_distances
 from paraph.methods.elastic.frames import frame_axes, make_sheet
 from paraph.methods.method import Patch
 from paraph.packing import packable
-from paraph.specimens import Specimen
 
 TYPICAL_WINDOW_COST = 0.1  # of a typical signer, for the picture of a comparison with one reference
 

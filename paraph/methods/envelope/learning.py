@@ -7,13 +7,13 @@ from itertools import permutations
 import cv2
 import numpy as np
 
+from paraph.enrollment.specimens import Specimen
 from paraph.errors import EnrollmentError
 from paraph.methods.envelope.features import Features, deviation_of, mean_of, measure, turn_between, window_directions
 from paraph.methods.envelope.foreground import Foreground, find_foreground
 from paraph.methods.envelope.windows import WIDTHS_PX, Envelope
 from paraph.packing import packable
 from paraph.pen.smoothing import BELIEVABLE_RADIUS_MM, USUAL_RADIUS_MM, resample
-from paraph.specimens import Specimen
 from paraph.units import PX_PER_MM
 
 

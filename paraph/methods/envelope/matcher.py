@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from paraph.arrays import Floats
+from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
 from paraph.methods.envelope.features import ASPECT, SPREAD_X, SPREAD_Y, Features, measure, standardised
 from paraph.methods.envelope.foreground import Foreground, find_foreground
 from paraph.methods.envelope.learning import Prototype, learn_prototype
 from paraph.methods.method import Patch
-from paraph.specimens import Specimen
 
 
 class EnvelopeMatcher:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from paraph.arrays import Floats
+from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
 from paraph.methods.method import Patch
 from paraph.methods.radon.alignment import align
 from paraph.methods.radon.transform import observations
 from paraph.packing import packable
-from paraph.specimens import Specimen
 
 # A typical signer's distance between two signatures. It stands in where one reference gives none.
 TYPICAL_DISTANCE = 4.5

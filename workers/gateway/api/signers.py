@@ -12,7 +12,7 @@ from common.cases import Review
 from common.keys import encode_signer
 from common.line import the_line
 from paraph import limits
-from paraph.enrollment import NOTES, Sample, build_template, read_samples
+from paraph.enrollment.learning import NOTES, Sample, build_template, read_samples
 from paraph.errors import EnrollmentError, NotFoundError
 from paraph.methods import DEFAULT_METHOD
 from paraph.template import SampleReport, Status

@@ -8,9 +8,9 @@ from scipy.sparse.csgraph import connected_components
 
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import thresholds_for
+from paraph.enrollment.specimens import Specimen, are_from_tablet
 from paraph.methods.elastic.description import describe
 from paraph.methods.elastic.distances import compare_each_other, features_of, usual_distances
-from paraph.specimens import Specimen, are_from_tablet
 
 METHOD = "elastic"
 # Against one other sample alone, about 1 genuine signature in 80 scores under this, and 19 strangers in 20.

@@ -8,14 +8,14 @@ import numpy as np
 from PIL import Image
 
 from paraph import limits
-from paraph.advice import warnings_about
 from paraph.copies import Imprint
+from paraph.enrollment.advice import warnings_about
+from paraph.enrollment.screening import Screening
+from paraph.enrollment.specimen_files import read_specimens
+from paraph.enrollment.specimens import Specimen, are_from_tablet, one_act
 from paraph.errors import EnrollmentError, UnreadableError
 from paraph.methods import DEFAULT_METHOD, method_named
-from paraph.screening import Screening
 from paraph.sources import Source, name_of
-from paraph.specimen_files import read_specimens
-from paraph.specimens import Specimen, are_from_tablet, one_act
 from paraph.template import SampleReport, Status, Template
 
 MOST_REFERENCES = 20

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
 from paraph.methods.elastic.frames import make_sheet
-from paraph.specimens import Specimen
 
 ENOUGH_REFERENCES = 3
 FEWEST_BENDS = 50

@@ -1,5 +1,6 @@
 """Reads the specimens in a pen file or on a scan."""
 
+from paraph.enrollment.specimens import Specimen
 from paraph.finding.signatures import signatures_in
 from paraph.ink.drawing import draw_ink
 from paraph.ink.lifting import lift_ink
@@ -7,7 +8,6 @@ from paraph.pen import Trace, read_traces
 from paraph.pen.smoothing import trace_skeleton
 from paraph.scans import is_scan
 from paraph.sources import Source, load
-from paraph.specimens import Specimen
 from paraph.units import WORKING_DPI
 
 

@@ -31,6 +31,14 @@ def test_a_template_of_format_1_still_opens(method):
     assert paraph.verify(template, genuine(1)).score > 0 > paraph.verify(template, genuine(2)).score
 
 
+@pytest.mark.parametrize("method", PACKAGES)
+def test_a_template_of_format_2_still_opens_and_knows_copies_of_its_references(method):
+    """The files hold three traces and two scans of synthetic signer 1. They must never be written again."""
+    template = paraph.Template.load(STORED / f"format-2-{method}.paraph")
+    assert paraph.verify(template, genuine(1)).score > 0 > paraph.verify(template, genuine(2)).score
+    assert paraph.verify(template, genuine(1, 3)).copy_of == "reference"
+
+
 def test_a_template_from_an_older_model_verifies_as_a_new_one(template):
     foreign = Descriptions({"shape": np.ones((5, 3, 7), np.int8)}, {"shape": np.ones((5, 1, 1))})
     old = replace(template, learned=replace(template.learned, model="elastic-older", descriptions=foreign, usual=None))

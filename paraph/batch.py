@@ -31,6 +31,8 @@ def jobs_in(file: str) -> list[Job]:
 
 def verdict_on(template: Template, profile: str | None, job: Job) -> Result:
     try:
+        if job.cheque and job.cheque.fault:
+            return Result(Decision.UNREADABLE, job.cheque.fault)
         if job.cheque:
             front = _bytes_of(job.file, job.cheque.offset, job.cheque.length)
             return verify(template, cash_letter.checked_front(front), profile)

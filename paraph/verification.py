@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 
 from paraph import steps
-from paraph.errors import UnreadableError
 from paraph.finding.signatures import signatures_in
 from paraph.ink.ink import Ink
 from paraph.profiles import Zone, profiles
@@ -37,7 +36,6 @@ def zone_of(profile: str | Zone | None) -> tuple[Zone | None, str | None]:
 
 def signatures_of(scan: Source, zone: Zone | None = None) -> Iterable[Ink]:
     content = load(scan)
-    # One good cheque must not vouch for the others.
-    if isinstance(content, bytes) and cash_letter.recognises(content) and len(cash_letter.cheques_in(content)) > 1:
-        raise UnreadableError("A cash letter of several cheques has no one verdict. Use `paraph verify` or the line.")
+    if isinstance(content, bytes) and cash_letter.recognises(content):
+        cash_letter.check_is_single(content)
     return signatures_in(content, zone)

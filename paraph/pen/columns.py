@@ -7,7 +7,7 @@ import numpy as np
 from paraph import limits
 from paraph.arrays import Floats
 from paraph.errors import UnreadableError
-from paraph.pen.trace import Trace, split_at_lifts
+from paraph.pen.trace import Trace, check_finite, split_at_lifts
 
 SIGCOMP_MM_PER_UNIT = 0.01
 ROW_OF_NUMBERS = re.compile(r"^[ \t]*[-+.\d]+([ \t]+[-+.\deE]+){2,}[ \t]*$", re.MULTILINE)
@@ -45,6 +45,5 @@ def _table(lines: list[tuple[int, list[str]]]) -> Floats:
             row[:] = [float(value) for value in values]
         except ValueError:
             raise UnreadableError(f"Line {number} of the pen file holds something other than numbers.") from None
-    if not np.isfinite(rows).all():
-        raise UnreadableError("The pen data holds a value that is not a finite number.")
+    check_finite([rows])
     return rows

@@ -1,24 +1,21 @@
 """W3C InkML: declared channels, units and resolutions, contexts, and difference coding."""
 
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
 import numpy as np
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
 
 from paraph import limits
 from paraph.arrays import Floats
 from paraph.errors import UnreadableError
-from paraph.pen.trace import Trace
+from paraph.pen.trace import Trace, split_at_lifts
 from paraph.units import MM_PER_UNIT
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 # A mark or a sign may be all that separates two values.
-VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[-+]?#[\dA-Fa-f]+|[TF?*]|\S)""")
+VALUE = re.compile(r"""\s*([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[-+]?#[\dA-Fa-f]+|[TF?*]|\S)""")
 SYMBOLS = {"T": 1.0, "F": 0.0}
 
 
@@ -32,38 +29,17 @@ class Channel:
 DEFAULT_CHANNELS = (Channel("X"), Channel("Y"))
 
 
-def recognises(text: str) -> bool:
-    return text.lstrip().startswith("<")
-
-
-def read(text: str) -> list[Trace]:
-    root = _parse(text)
-    if root.tag != "ink":
-        raise UnreadableError("The file is XML, but not InkML: its root is not <ink>.")
+def read(root: Element) -> list[Trace]:
     contexts = _Contexts(root)
     try:
         traces = list(contexts.traces(root, contexts.default))
         limits.PEN_STROKES.check(len(traces))
-        limits.PEN_POINTS.check(sum(points.count(",") + 1 for points, _ in traces))
+        limits.PEN_POINTS.check(sum((trace.text or "").count(",") + 1 for trace, _ in traces))
         in_mm = all(channel.mm_per_unit for _, channels in traces for channel in _axes(channels))
-        return [Trace.of((_stroke(*trace, in_mm) for trace in traces), 1.0 if in_mm else None)]
+        strokes = [stroke for trace in traces for stroke in _strokes(*trace, in_mm)]
+        return [Trace.of(strokes, 1.0 if in_mm else None)]
     except (ValueError, OverflowError, RecursionError) as error:
         raise UnreadableError(f"The InkML file is damaged: {error}.") from error
-
-
-def _parse(text: str) -> Element:
-    """The tree without namespaces, which writers prefix, omit or misspell."""
-    depth = 0
-    try:
-        for event, element in iterparse(io.StringIO(text.lstrip()), events=("start", "end")):
-            depth += 1 if event == "start" else -1
-            limits.XML_DEPTH.check(depth)
-            element.tag = element.tag.rpartition("}")[2]
-    except DefusedXmlException as error:
-        raise UnreadableError("The XML declares entities, which are not allowed.") from error
-    except ParseError as error:
-        raise UnreadableError(f"The XML is cut short or damaged: {error}.") from error
-    return element
 
 
 class _Contexts:
@@ -75,14 +51,14 @@ class _Contexts:
         # Many writers define one format and never refer to it.
         self.default = self._channels(root.find("definitions")) or DEFAULT_CHANNELS
 
-    def traces(self, parent: Element, current: tuple[Channel, ...]) -> Iterator[tuple[str, tuple[Channel, ...]]]:
+    def traces(self, parent: Element, current: tuple[Channel, ...]) -> Iterator[tuple[Element, tuple[Channel, ...]]]:
         for element in parent:
             if element.tag in ("context", "traceFormat"):
                 current = self._channels(element) or current
             elif element.tag == "traceGroup":
                 yield from self.traces(element, self._referred(element, "contextRef") or current)
             elif element.tag == "trace" and element.get("type") != "penUp":
-                yield element.text or "", self._referred(element, "contextRef") or current
+                yield element, self._referred(element, "contextRef") or current
 
     def _referred(self, element: Element, attribute: str) -> tuple[Channel, ...] | None:
         return self._channels(self._by_id.get(element.get(attribute, "").lstrip("#")))
@@ -129,16 +105,22 @@ def _axes(channels: tuple[Channel, ...]) -> list[Channel]:
     return [by_name["X"], by_name["Y"]]
 
 
-def _stroke(points: str, channels: tuple[Channel, ...], in_mm: bool) -> Floats:
+def _strokes(trace: Element, channels: tuple[Channel, ...], in_mm: bool) -> list[Floats]:
+    """One trace may hold several strokes, with the pen hovering between them."""
     axes = _axes(channels)
     wanted = axes + [channel for channel in channels if channel.name == "F"][:1]
-    rows = [VALUE.findall(point) for point in points.split(",") if point.strip()]
+    rows = [VALUE.findall(point.strip()) for point in (trace.text or "").split(",") if point.strip()]
     if any(len(row) <= max(map(channels.index, axes)) for row in rows):
         raise UnreadableError("An InkML point has too few values for X and Y.")
     columns = [_decode(rows, channels.index(channel)) for channel in wanted]
     for column, axis in zip(columns, axes, strict=False):
         column *= axis.sign * ((axis.mm_per_unit or 1) if in_mm else 1)
-    return np.column_stack(columns)
+    switch = next((place for place, channel in enumerate(channels) if channel.name == "S"), None)
+    if switch is not None and any(len(row) > switch for row in rows):
+        return split_at_lifts(np.column_stack(columns), _decode(rows, switch) > 0)
+    if trace.get("type") == "indeterminate" and len(columns) == 3:
+        return split_at_lifts(np.column_stack(columns), columns[2] > 0)
+    return [np.column_stack(columns)]
 
 
 def _decode(rows: list[list[tuple[str, str]]], index: int) -> Floats:

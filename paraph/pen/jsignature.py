@@ -13,7 +13,7 @@ from paraph.pen.trace import Trace
 BASE = 30
 DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase  # the second 30 continue a number
 LONGEST_NUMBER = 6
-LAYOUT = re.compile(r"(?:(?:data:)?image/jsignature;base30,)?([0-9a-zA-Z]*_\w*)", re.ASCII)
+LAYOUT = re.compile(r"[0-9a-zA-Z]*_\w*", re.ASCII)
 NUMBER = re.compile(r"([YZ]?)([0-9a-t][u-zA-X]*)")
 
 
@@ -22,7 +22,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> list[Trace]:
-    lists = text.strip().rpartition(",")[2].split("_")
+    lists = text.strip().split("_")
     limits.PEN_STROKES.check(len(lists) // 2)
     limits.PEN_POINTS.check(len(text) // (2 * LONGEST_NUMBER))
     xs, ys = [_places(one) for one in lists[::2]], [_places(one) for one in lists[1::2]]

@@ -1,6 +1,6 @@
 """What the JSON formats share."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -9,6 +9,15 @@ from paraph.arrays import Floats
 from paraph.errors import UnreadableError
 
 Parsed = TypeVar("Parsed")
+PROBLEMS = {
+    "missing": "is missing",
+    "extra_forbidden": "is no known field",
+    "literal_error": "must be {expected}",
+    "greater_than": "must be more than {gt}",
+    "float_parsing": "is not a number",
+    "float_type": "is not a number",
+    "list_type": "is not a list",
+}
 
 
 class Point(BaseModel):
@@ -17,13 +26,14 @@ class Point(BaseModel):
     pressure: float | None = None
 
 
-def parse(schema: TypeAdapter[Parsed], text: str, expected: str) -> Parsed:
+def parse(schema: TypeAdapter[Parsed], document: Any, expected: str) -> Parsed:
     try:
-        return schema.validate_json(text)
+        return schema.validate_python(document)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
-        place = ".".join(map(str, fault["loc"])) or "the file"
-        raise UnreadableError(f"The JSON is not {expected}: {place}: {fault['msg']}.") from None
+        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"]).lstrip(".")
+        problem = PROBLEMS.get(fault["type"], "has a wrong value").format_map(fault.get("ctx", {}))
+        raise UnreadableError(f"The JSON looks like {expected}, but `{place}` {problem}.") from None
 
 
 def stroke_of(points: list[Point], y_sign: int = 1) -> Floats:

@@ -8,12 +8,12 @@ import numpy as np
 from paraph import limits
 from paraph.arrays import Floats
 from paraph.errors import UnreadableError
+from paraph.pen.numerals import numbers_in
 from paraph.pen.trace import Trace, split_at_lifts
 from paraph.units import MM_PER_UNIT
 
 SEPARATORS = ",;\t"
 LONGEST_HEAD = 4000  # characters: a title or the pad's settings may stand above the names
-THOUSANDS_OR_DECIMALS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 PLACE = r"(spline|pen|sensor|raw|pos|position|coord|coordinate)?"
 UNIT = r"(mm|cm|in|pt|px)?"
 # Of a column's name in lower case, with nothing but its letters.
@@ -35,6 +35,10 @@ def read(text: str) -> list[Trace]:
     header = _header(text)
     assert header is not None
     separator, names, body = header
+    unit = names[_places(names)["x"]][-2:]
+    first, _, rest = body.lstrip("\n").partition("\n")
+    if _are_units(cells := first.split(separator), _places(names)):
+        unit, body = re.sub(r"[^a-z\d]", "", cells[_places(names)["x"]].lower()) or unit, rest
     if not body.strip():
         raise UnreadableError("The CSV names its columns, and has no rows below them.")
     limits.PEN_POINTS.check(body.strip().count("\n"))
@@ -50,18 +54,27 @@ def read(text: str) -> list[Trace]:
         starts = starts[:0]
     limits.PEN_STROKES.check(len(starts))
     runs = zip(np.split(points, starts), np.split(is_down, starts), strict=True)
-    unit = MM_PER_UNIT.get(names[_places(names)["x"]][-2:])
-    return [Trace.of((stroke for run in runs for stroke in split_at_lifts(*run)), unit)]
+    return [Trace.of((stroke for run in runs for stroke in split_at_lifts(*run)), MM_PER_UNIT.get(unit))]
 
 
 def _header(text: str) -> tuple[str, list[str], str] | None:
     """The separator, the columns' names, and the text below them."""
     for line in re.finditer(".+", text[:LONGEST_HEAD]):
         separator = max(SEPARATORS, key=line[0].count)
-        names = [re.sub("[^a-z]", "", name.lower()) for name in line[0].split(separator)]
+        names = _names(line[0], separator)
         if {"x", "y"} <= _places(names).keys() and "{" not in line[0]:  # that would be broken JSON
             return separator, names, text[line.end() :]
     return None
+
+
+def _names(line: str, separator: str) -> list[str]:
+    return [re.sub("[^a-z]", "", name.lower()) for name in line.split(separator)]
+
+
+def _are_units(cells: list[str], places: dict[str, int]) -> bool:
+    """True for a row such as `mm;mm;0-1023`: it has no number under x or y."""
+    axes = [places["x"], places["y"]]
+    return len(cells) > max(axes) and not any(re.fullmatch(r"[\W\d]*\d([eE][-+]?\d+)?\W*", cells[one]) for one in axes)
 
 
 def _places(names: list[str]) -> dict[str, int]:
@@ -70,24 +83,18 @@ def _places(names: list[str]) -> dict[str, int]:
 
 
 def _columns(text: str, separator: str, names: list[str]) -> dict[str, Floats]:
-    places = _places(names)
-    rows: list[list[float]] = []
-    reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
     try:
-        for row in [row for row in reader if "".join(row).strip()]:
-            if len(row) < len(names) or "".join(row[len(names) :]).strip():
-                raise UnreadableError(f"Row {len(rows) + 1} of the CSV has {len(row)} values for {len(names)} columns.")
-            rows.append([_number(row[place].strip().lower(), role, separator) for role, place in places.items()])
-    except (ValueError, csv.Error):
-        raise UnreadableError(f"Row {len(rows) + 1} of the CSV holds something other than numbers.") from None
-    if not np.isfinite(table := np.reshape(rows, (-1, len(places)))).all():
-        raise UnreadableError("The pen data holds a value that is not a finite number.")
-    return dict(zip(places, table.T, strict=True))
+        rows = list(csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise UnreadableError(f"The CSV is damaged: {error}.") from None
+    rows = [row for row in rows if "".join(row).strip()]
+    for number, row in enumerate(rows, 1):
+        if len(row) < len(names) or "".join(row[len(names) :]).strip():
+            raise UnreadableError(f"Row {number} of the CSV has {len(row)} values for {len(names)} columns.")
+    cells = {role: [_cell(row[place], role) for row in rows] for role, place in _places(names).items()}
+    return dict(zip(cells, numbers_in([*cells.values()]), strict=True))
 
 
-def _number(cell: str, role: str, separator: str) -> float:
-    if separator == "," and THOUSANDS_OR_DECIMALS.fullmatch(cell):
-        raise UnreadableError(f"In the CSV, {cell} may have thousands or decimals. Save it without separators.")
-    if not cell and role not in ("x", "y"):
-        return 0
-    return float(STATES.get(cell, cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+def _cell(text: str, role: str) -> str:
+    text = text.strip().lower()
+    return STATES.get(text, text) or ("" if role in ("x", "y") else "0")

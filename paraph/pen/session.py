@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, JsonValue, PositiveFloat, TypeAdapter
 
@@ -29,12 +29,8 @@ class Session(BaseModel, extra="forbid"):  # a misspelt `y_axis` would mirror th
 SESSION = TypeAdapter(Session)
 
 
-def recognises(text: str) -> bool:
-    return text.lstrip().startswith("{")
-
-
-def read(text: str) -> list[Trace]:
-    session = parse(SESSION, text, "a paraph session")
+def read(document: Any) -> list[Trace]:
+    session = parse(SESSION, document, "a paraph session")
     limits.SAMPLES.check(len(session.samples))
     length = MM_PER_UNIT.get(session.unit)
     sign = 1 if session.y_axis == "down" else -1

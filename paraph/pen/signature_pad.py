@@ -1,24 +1,40 @@
-"""The JSON that `toData()` gives in the web library signature_pad, versions 2 to 4."""
+"""The JSON that `toData()` gives in the web library signature_pad, versions 2 to 5."""
 
-from pydantic import BaseModel, TypeAdapter
+from typing import Any
 
-from paraph import limits
+from pydantic import AliasChoices, BaseModel, Field, TypeAdapter
+
+from paraph.pen.erasing import Mark, is_white, what_remains
 from paraph.pen.json_points import Point, parse, stroke_of
 from paraph.pen.trace import Trace
+
+ERASING = "destination-out"
 
 
 class Group(BaseModel):
     points: list[Point]
+    colour: str | None = Field(None, validation_alias=AliasChoices("penColor", "color"))
+    radius: float = Field(2.5, alias="maxWidth")
+    operation: str | None = Field(None, alias="compositeOperation")
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(stroke_of(self.points), self.radius, is_white(self.colour or ""), self.operation == ERASING)
 
 
-STROKES: TypeAdapter[list[Group | list[Point]]] = TypeAdapter(list[Group | list[Point]])
+GROUPS = TypeAdapter(list[Group])
 
 
-def recognises(text: str) -> bool:
-    return text.lstrip().startswith("[")
+def read(document: Any) -> list[Trace]:
+    groups = parse(GROUPS, [_as_group(stroke) for stroke in document], "signature_pad's")
+    return [Trace.of(what_remains([group.mark for group in groups]))]
 
 
-def read(text: str) -> list[Trace]:
-    limits.PEN_POINTS.check(text.count('"x"'))
-    strokes = parse(STROKES, text, "signature_pad's")
-    return [Trace.of(stroke_of(stroke.points if isinstance(stroke, Group) else stroke) for stroke in strokes)]
+def _as_group(stroke: Any) -> Any:
+    """Version 2 has bare lists of points, each with the colour."""
+    match stroke:
+        case [{"color": colour}, *_]:
+            return {"points": stroke, "color": colour}
+        case list():
+            return {"points": stroke}
+    return stroke

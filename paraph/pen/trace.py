@@ -27,11 +27,26 @@ class Trace:
         drawn = [stroke for stroke in strokes if len(stroke)]
         limits.PEN_STROKES.check(len(drawn))
         limits.PEN_POINTS.check(sum(map(len, drawn)))
-        if not all((np.abs(stroke) < LARGEST_VALUE).all() for stroke in drawn):
-            raise UnreadableError("The pen data holds a value that is not a finite number.")
+        check_finite(drawn)
         if any(stroke.shape[1] == 2 for stroke in drawn):
             drawn = [np.column_stack([stroke[:, :2], np.ones(len(stroke))]) for stroke in drawn]
         return cls(tuple(drawn), mm_per_unit)
+
+
+def check_finite(arrays: Iterable[Floats]) -> None:
+    if not all((np.abs(array) < LARGEST_VALUE).all() for array in arrays):
+        raise UnreadableError("The pen data holds a value that is not a finite number.")
+
+
+def joined(pieces: Iterable[Floats]) -> list[Floats]:
+    """Some pads store each step by itself. A piece that starts where the last one ended goes on with its stroke."""
+    strokes: list[list[list[float]]] = []
+    for first, *rest in (piece.tolist() for piece in pieces):
+        if strokes and strokes[-1][-1] == first:
+            strokes[-1] += rest
+        else:
+            strokes.append([first, *rest])
+    return [np.array(stroke) for stroke in strokes]
 
 
 def split_at_lifts(points: Floats, is_down: Floats) -> list[Floats]:

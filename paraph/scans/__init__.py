@@ -6,12 +6,12 @@ from types import ModuleType
 from PIL import Image
 
 from paraph.errors import UnreadableError
-from paraph.scans import cash_letter, pdf, raster
+from paraph.scans import cash_letter, data_url, pdf, raster
 from paraph.scans.page import Page
 
 __all__ = ["Page", "count_pages", "is_scan", "read_pages"]
 
-READERS = (raster, cash_letter, pdf)
+READERS = (raster, cash_letter, pdf, data_url)
 
 
 def is_scan(content: bytes | Image.Image) -> bool:

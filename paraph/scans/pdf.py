@@ -8,7 +8,8 @@ from typing import Any
 
 from paraph import limits
 from paraph.errors import UnreadableError
-from paraph.scans.page import Page, dark_on_light
+from paraph.scans.page import Page
+from paraph.scans.polarity import dark_on_light
 from paraph.units import WORKING_DPI
 
 POINTS_PER_INCH = 72
@@ -46,7 +47,7 @@ def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
         raise UnreadableError("The PDF is cut short: it lacks its end mark.")
     with _pdfium():
         document = pypdfium2.PdfDocument(content)
-        document.init_forms()
+        _init_forms(document)
         count = len(document)
     try:
         limits.PAGES.check(count)
@@ -54,6 +55,14 @@ def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
     finally:
         with _pdfium():
             document.close()
+
+
+def _init_forms(document: Any) -> None:
+    """Only PDFium's form filler draws fields, and pypdfium2 leaves it off where a merge has lost the AcroForm."""
+    from pypdfium2 import raw
+
+    document.get_formtype = lambda: raw.FORMTYPE_ACRO_FORM
+    document.init_forms()
 
 
 @contextmanager

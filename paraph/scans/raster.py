@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+import cv2
+from PIL import ExifTags, Image, UnidentifiedImageError
 from PIL.TiffImagePlugin import TiffImageFile
 
 from paraph import limits
 from paraph.arrays import Pixels
 from paraph.errors import LimitError, ParaphError, UnreadableError
-from paraph.scans.page import Page, dark_on_light
-from paraph.sources import to_eight_bits
+from paraph.scans.page import Page
+from paraph.scans.shades import JPEGS, dark_ink_of, decoded_grey, grey_of
 
 # Pillow knows many more, and hands some of those to outside programs.
 FORMATS = {
@@ -22,6 +22,8 @@ FORMATS = {
     "JPEG": rb"\xff\xd8\xff",
     "TIFF": rb"II[*+]\0|MM\0[*+]",
     "WEBP": rb"RIFF....WEBP",
+    "JPEG2000": rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51",
+    "AVIF": rb"....ftyp(?:m[is]f1(?:....){1,6}?)?avi[fs]",
     "HEIF": rb"....ftyp(?:hei[cxms]|hev[cx]|m[is]f1)",
     "BMP": rb"BM....\0\0\0\0",
     "GIF": rb"GIF8",
@@ -29,10 +31,12 @@ FORMATS = {
 }
 MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (name.encode(), start) for name, start in FORMATS.items()), re.DOTALL)
 
-# Software writes 1, 72 or 96 when it does not know.
+# Software writes 1, 72 or 96 when it does not know. A fax of 204 x 96 does know, so the larger value decides.
 BELIEVABLE_DPI = (97, 2400)
 TALLEST_PIXEL = 2.2
-SIDEWAYS = (5, 6, 7, 8)  # values of the orientation tag
+# By the value of the orientation tag.
+TURNS = {(3, 4): cv2.ROTATE_180, (5, 6): cv2.ROTATE_90_CLOCKWISE, (7, 8): cv2.ROTATE_90_COUNTERCLOCKWISE}
+SIDEWAYS, MIRRORED = (5, 6, 7, 8), (2, 4, 5, 7)
 PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
 
 
@@ -48,7 +52,7 @@ def read(content: bytes | Image.Image, only: int | None = None) -> Iterator[Page
         if only in (None, number):
             with _refusals():
                 picture.seek(frame)
-                page = _page_of(picture, number)
+                page = _page_of(picture, number, content)
             yield page
 
 
@@ -75,12 +79,10 @@ def _opened(content: bytes) -> Image.Image:
     known = MAGIC.match(content)
     assert known is not None
     if known.lastgroup == "HEIF":
-        import pi_heif
+        import pillow_heif
 
-        pi_heif.register_heif_opener(decode_threads=1)
-    picture = Image.open(io.BytesIO(content), formats=[str(known.lastgroup)])
-    picture.draft("L", None)  # a JPEG's colours need not be decoded
-    return picture
+        pillow_heif.register_heif_opener(decode_threads=1)
+    return Image.open(io.BytesIO(content), formats=[str(known.lastgroup)])
 
 
 def _page_frames(tiff: Image.Image) -> list[int]:
@@ -102,34 +104,29 @@ def _page_frames(tiff: Image.Image) -> list[int]:
     return frames or [0]
 
 
-def _page_of(picture: Image.Image, number: int) -> Page:
+def _page_of(picture: Image.Image, number: int, content: bytes | Image.Image) -> Page:
     limits.PIXELS.check(picture.width * picture.height)
-    across, down = (float(dpi) for dpi in picture.info.get("dpi", (0, 0)))
+    # Pillow turns a TIFF itself as it decodes it, and drops the tag.
+    is_turned = isinstance(picture, TiffImageFile) and picture.tag_v2.get(ExifTags.Base.Orientation) in SIDEWAYS
+    if isinstance(content, bytes):
+        picture.draft("L", None)  # a JPEG's colours are decoded only if they turn out to matter
+        grey = dark_ink_of(decoded_grey(picture), lambda: _opened(content) if picture.format in JPEGS else picture)
+    else:
+        grey = dark_ink_of(grey_of(picture), lambda: picture)
     orientation = picture.getexif().get(ExifTags.Base.Orientation, 1)
-    if orientation in SIDEWAYS:
+    grey = _upright(grey, orientation)
+    across, down = (float(dpi) for dpi in picture.info.get("dpi", (0, 0)))
+    if is_turned or orientation in SIDEWAYS:
         across, down = down, across
-    grey = dark_on_light(_grey(picture if orientation == 1 else ImageOps.exif_transpose(picture)))
     least, most = sorted((across, down))
-    if not BELIEVABLE_DPI[0] <= least <= most <= min(BELIEVABLE_DPI[1], TALLEST_PIXEL * least):
+    if not BELIEVABLE_DPI[0] <= most <= min(BELIEVABLE_DPI[1], TALLEST_PIXEL * least):
         return Page(grey, number)
     return Page(grey, number, round(across), round(across) / round(down))
 
 
-def _grey(picture: Image.Image) -> Pixels:
-    if picture.mode.startswith(("I", "F")):
-        return to_eight_bits(np.asarray(picture))
-    if picture.mode == "1" and not picture.has_transparency_data:
-        return np.frombuffer(picture.tobytes("raw", "L"), np.uint8).reshape(picture.height, picture.width)
-    if picture.has_transparency_data:
-        shade, cover = picture.convert("RGBA").convert("LA").split()
-        if cover.getextrema() != (255, 255):
-            return _on_contrasting_ground(shade, cover)
-    return np.asarray(picture if picture.mode == "L" else picture.convert("L"))
-
-
-def _on_contrasting_ground(shade: Image.Image, cover: Image.Image) -> Pixels:
-    """A pad in dark mode draws white ink on nothing, which white paper would hide."""
-    visible = np.asarray(shade)[np.asarray(cover) > 127]
-    if visible.size and visible.min() > 200:
-        shade = ImageOps.invert(shade)
-    return np.asarray(Image.composite(shade, Image.new("L", shade.size, 255), cover))
+def _upright(grey: Pixels, orientation: int) -> Pixels:
+    """OpenCV turns a large photo five times as fast as Pillow does."""
+    for orientations, turn in TURNS.items():
+        if orientation in orientations:
+            grey = cv2.rotate(grey, turn)
+    return cv2.flip(grey, 1) if orientation in MIRRORED else grey

@@ -17,6 +17,7 @@ SVC = "3\n100 200 0 0\n300 400 10 1\n500 600 20 0\n"
 SVC_WITH_PRESSURE = "3\n100 200 0 0 1 1 5\n300 400 10 1 1 1 6\n500 600 20 2 1 1 7\n"
 JSIGNATURE = "3EZ2_1Y5_7U_a"
 TOPAZ = b"3\r\n2\r\n100 1\r\n98 6\r\n236 10\r\n0\r\n2\r\n\0\0".hex().upper()
+TOPAZ_IN_STEPS = "".join(["0200", "020064000100FE05", "0100EC000A00", "000000000100"])
 UNIPEN = ".VERSION 1.0\n.COORD Y X\n.PEN_DOWN\n-1 100\n-6 98\n.PEN_UP\n5 5\n.PEN_DOWN\n-10 236\n"
 PAD_STROKES = [[{"x": 100, "y": 1, "time": 5}, {"x": 98, "y": 6, "time": 4}], [{"x": 236, "y": 10}]]
 
@@ -54,11 +55,12 @@ def test_tables_are_split_at_pen_lifts_with_y_turned_downward(text, unit, resave
         JSIGNATURE,
         f"data:image/jsignature;base30,{JSIGNATURE}\n",
         TOPAZ,
+        TOPAZ_IN_STEPS,
         UNIPEN,
         json.dumps(PAD_STROKES),
         json.dumps([{"penColor": "black", "points": stroke} for stroke in PAD_STROKES]),
     ],
-    ids=["jSignature", "data URL", "Topaz", "UNIPEN", "signature_pad 2", "signature_pad 4"],
+    ids=["jSignature", "data URL", "Topaz", "Topaz mode 1", "UNIPEN", "signature_pad 2", "signature_pad 4"],
 )
 def test_each_pad_format_gives_the_same_strokes(text):
     assert points(text) == ([[[100, 1], [98, 6]], [[236, 10]]], None)
@@ -77,6 +79,41 @@ def test_inkml_differences_add_up_even_without_separators():
     assert points(inkml("<trace>10 20,'1'-2,\"1\"0,0-1,!5!5,6 7</trace>"))[0] == [
         [[10, 20], [11, 18], [13, 16], [15, 13], [5, 5], [6, 7]]
     ]
+
+
+def test_inkml_marks_may_follow_a_space():
+    assert points(inkml("<trace>1125 18432, '23 '43, \"7 \"-8, 3 -5</trace>"))[0] == [
+        [[1125, 18432], [1148, 18475], [1178, 18510], [1211, 18540]]
+    ]
+
+
+@pytest.mark.parametrize(("channel", "down", "up"), [("S", "T", "F"), ("F", "9", "0")])
+def test_a_hovering_pen_leaves_no_ink_in_inkml(channel, down, up):
+    channels = "".join(f'<channel name="{name}"/>' for name in ("X", "Y", channel))
+    trace = f'<trace type="indeterminate">0 0 {up}, 1 2 {down}, 3 4 {down}, 9 9 {up}, 5 6 {down}</trace>'
+    assert points(inkml(f"<traceFormat>{channels}</traceFormat>{trace}"))[0] == [[[1, 2], [3, 4]], [[5, 6]]]
+
+
+@pytest.mark.parametrize(
+    ("units", "mm_per_unit"), [("mm;mm;0-1023", 1), ("[cm];[cm];", 10), ("px;px;1", None), ("0.01 mm;0.01 mm;N", None)]
+)
+def test_a_csv_may_give_its_units_in_a_row_under_the_names(units, mm_per_unit):
+    assert points(f"x;y;pressure\n{units}\n1;2;5\n3;4;5\n") == ([[[1, 2], [3, 4]]], mm_per_unit)
+
+
+@pytest.mark.parametrize(
+    ("rows", "wanted"),
+    [
+        ("998;700\n1.020;650", [[998, 700], [1020, 650]]),
+        ("998;700\n1,020;650", [[998, 700], [1020, 650]]),
+        ("998;700\n1 020;650", [[998, 700], [1020, 650]]),
+        ("998,5;700\n1.020,5;1.650", [[998.5, 700], [1020.5, 1650]]),
+        ("0.998;7\n1.020;6.500", [[0.998, 7], [1.02, 6.5]]),
+        ("9,998;7,000\n1,020;6,500", [[9.998, 7], [1.02, 6.5]]),
+    ],
+)
+def test_the_other_numbers_in_a_csv_tell_thousands_from_decimals(rows, wanted):
+    assert points(f"x;y\n{rows}")[0] == [wanted]
 
 
 def test_inkml_channels_come_in_their_declared_order_direction_and_resolution():
@@ -117,9 +154,11 @@ def test_a_written_session_reads_back():
         (inkml("<trace>1 two</trace>"), "damaged"),
         (JSIGNATURE[:-2], "cut short"),
         (TOPAZ[:-16], "cut short"),
+        (TOPAZ_IN_STEPS[:26], "cut short"),
+        (np.random.default_rng(0).bytes(900).hex(), r"SetEncryptionMode\(0\) and SetSigCompressionMode\(0\)"),
         (UNIPEN[:-5], "cut short"),
         ("[[1, 2]]", "signature_pad"),
-        ("<svg/>", "not InkML"),
+        ("<html/>", "not InkML"),
         ('<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "entities"),
         (session_text(unit="furlong"), "unit"),
         (session_text(yAxis="up"), "yAxis"),

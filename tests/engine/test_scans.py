@@ -1,3 +1,4 @@
+import base64
 import io
 
 import cv2
@@ -6,6 +7,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import paraph
+from paraph.scans import read_pages
 from tests.signatures import blank, genuine, opened, saved
 
 SCAN = opened(genuine(1))
@@ -22,6 +24,29 @@ def on_nothing(shade):
     return saved(Image.merge("LA", [Image.new("L", SCAN.size, shade), ImageOps.autocontrast(ImageOps.invert(SCAN), 1)]))
 
 
+def ink_on(ground, ink, file_format="PNG", mode="RGB"):
+    picture = Image.new("RGBA", SCAN.size, ground)
+    picture.paste(ink, mask=ImageOps.autocontrast(ImageOps.invert(SCAN), (80, 1)))
+    return saved(picture.convert(mode), file_format)
+
+
+def form_without_its_dictionary():
+    """A PDF whose signature field shows the scan, and which has no AcroForm, as after a merge."""
+    width, height = (side * 72 // 300 for side in SCAN.size)
+    picture = b"q %d 0 0 %d 0 0 cm BI /W %d /H %d /BPC 8 /CS /G /F /AHx ID " % (width, height, *SCAN.size)
+    picture += GREY.tobytes().hex().encode() + b"> EI Q"
+    box = b"[0 0 %d %d]" % (width, height)
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox%s/Annots[4 0 R]>>" % box,
+        b"<</Type/Annot/Subtype/Widget/FT/Sig/T(s)/F 4/P 3 0 R/Rect%s/AP<</N 5 0 R>>>>" % box,
+        b"<</Subtype/Form/BBox%s/Length %d>>stream\n%s\nendstream" % (box, len(picture), picture),
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.7\n" + body + b"trailer<</Size 6/Root 1 0 R>>\n%%EOF"
+
+
 SAME_PICTURE = {
     "picture": lambda: SCAN,
     "array": lambda: GREY,
@@ -34,12 +59,19 @@ SAME_PICTURE = {
     "cmyk": lambda: saved(SCAN.convert("CMYK"), "JPEG", quality=95),
     "exif": turned_with_a_tag,
     "webp": lambda: saved(SCAN, "WEBP", quality=90),
+    "avif": lambda: saved(SCAN, "AVIF", quality=90, speed=10),
+    "jpeg 2000": lambda: saved(SCAN, "JPEG2000"),
+    "jpeg 2000 codestream": lambda: saved(SCAN, "JPEG2000", no_jp2=True),
+    "data url": lambda: b"data:image/png;base64," + base64.b64encode(genuine(1)) + b"\r\n",
+    "bare base64": lambda: base64.encodebytes(saved(SCAN, "JPEG", quality=90)),
+    "pdf field": form_without_its_dictionary,
     "pdf": lambda: saved(SCAN, "PDF", resolution=300, quality=95),
     "absurd dpi one way": lambda: saved(SCAN, "TIFF", dpi=(100, 2000)),
     "palette": lambda: saved(SCAN.convert("P")),
     "16 bits": lambda: saved(Image.fromarray(GREY.astype(np.uint16) * 16), "TIFF"),
     "group 4": lambda: saved(SCAN.point(lambda grey: 255 * (grey > 180)).convert("1"), "TIFF", compression="group4"),
     "fax pixels": lambda: saved(SCAN.resize((SCAN.width, SCAN.height // 2)), "TIFF", dpi=(300, 150)),
+    "fax of 204 x 96": lambda: saved(SCAN.resize((SCAN.width, SCAN.height * 96 // 204)), "TIFF", dpi=(204, 96)),
     "negative": lambda: saved(ImageOps.invert(SCAN)),
     "transparent": lambda: on_nothing(0),
     "white on transparent": lambda: on_nothing(255),
@@ -55,6 +87,49 @@ def test_a_scan_is_accepted_however_it_was_saved(template, form):
     result = paraph.verify(template, SAME_PICTURE[form]())
     assert result.decision == "accept"
     assert result.score == pytest.approx(paraph.verify(template, genuine(1)).score, abs=1)
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        ("black", "darkblue"),
+        ("black", "darkblue", "JPEG"),
+        ("black", "blue", "PNG", "RGBA"),
+        ("black", "darkred", "GIF"),
+        ("#1e1e1e", "darkblue"),
+        ("navy", "white"),
+        ((0, 255, 255, 0), "cyan", "PNG", "RGBA"),
+    ],
+    ids=str,
+)
+def test_coloured_ink_on_a_dark_or_clear_ground_is_read_as_dark_on_light(template, picture):
+    [page] = read_pages(ink_on(*picture))
+    assert np.median(page.grey[GREY > 200]) > 245
+    assert np.median(page.grey[np.quantile(GREY, 0.01) >= GREY]) < 100
+    assert paraph.verify(template, ink_on(*picture)).decision == "accept"
+
+
+@pytest.mark.parametrize(
+    "grey", [np.pad(GREY, GREY.shape[0], constant_values=30), GREY // 4], ids=["dark desk", "dim photo"]
+)
+def test_a_dark_picture_of_dark_ink_is_no_negative(grey):
+    [page] = read_pages(saved(Image.fromarray(grey).convert("RGB")))
+    assert (page.grey == grey).all()
+
+
+@pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "AVIF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_tag_is_applied_once(file_format, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    file = saved(SCAN.resize((90, 40)), file_format, exif=exif)
+    [page] = read_pages(file)
+    assert np.array_equal(page.grey, ImageOps.exif_transpose(opened(file)).convert("L"))
+
+
+def test_a_fax_of_204_by_96_has_tall_pixels():
+    [page] = read_pages(saved(SCAN, "TIFF", dpi=(204, 96)))
+    assert (page.dpi, page.pixel_height) == (204, 2.125)
 
 
 def test_the_content_and_not_the_name_says_what_a_file_is(template, tmp_path):
@@ -104,10 +179,14 @@ def test_a_scan_without_a_signature_is_unsigned(template, scan):
         (saved(SCAN, "JPEG")[:3000], "cut short"),
         (saved(SCAN, "TIFF")[:50_000], "cut short"),
         (saved(SCAN, "PDF")[:-300], "cut short"),
+        (saved(SCAN, "JPEG2000")[:9000], "cut short"),
+        (saved(SCAN, "AVIF", speed=10)[:-300], "cut short"),
+        (b"data:image/png;base64," + base64.b64encode(genuine(1)[:5000]), "cut short"),
+        (b"data:image/png;base64,RGVhciBTaXI=", "no image"),
         (np.zeros(5), "not a picture"),
         ("no-such-file.png", "cannot be opened"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_an_unreadable_scan_raises_with_its_cause(template, scan, cause):
     with pytest.raises(paraph.UnreadableError, match=cause):

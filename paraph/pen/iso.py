@@ -8,6 +8,7 @@ import numpy as np
 from paraph import limits
 from paraph.arrays import Floats
 from paraph.errors import ConfigurationError, UnreadableError
+from paraph.pen import way_up
 from paraph.pen.trace import Trace, split_at_lifts
 
 MAGIC, VERSION = b"SDI\0", b" 10\0"
@@ -15,9 +16,6 @@ LONGEST_WRAPPER = 512
 CHANNELS = ("X", "Y", "Z", "VX", "VY", "AX", "AY", "T", "DT", "F", "S", "TX", "TY", "AZ", "EL", "R")
 HAS_SCALE, HAS_STATISTICS, IS_CONSTANT = 0x80, 0x78, 0x04
 Y_AXIS_VARIABLE = "PARAPH_ISO_Y_AXIS"
-# A logistic regression on the training writers' traces: hands pull strokes downward, and slant them to the right.
-DOWNSTROKE_WEIGHT, SLANT_WEIGHT, DESCENT_WEIGHT = 12.4, -24.2, 1.0
-LEAST_EVIDENCE = 0.5
 
 
 def recognises(content: bytes) -> bool:
@@ -69,17 +67,11 @@ def _y_grows_down(strokes: list[Floats]) -> bool:
         if axis not in ("up", "down"):
             raise ConfigurationError(f"{Y_AXIS_VARIABLE} must be up or down, not {axis!r}.")
         return axis == "down"
-    across, down = np.vstack([np.zeros((0, 2)), *(np.diff(stroke[:, :2], axis=0) for stroke in strokes)]).T
-    if not down.any():
+    if not any(np.ptp(stroke[:, :2], axis=0).any() for stroke in strokes):  # nothing was written
         return True
-    lengths = np.hypot(across, down) + 1e-9
-    evidence = (
-        DOWNSTROKE_WEIGHT * down.sum() / np.abs(down).sum()
-        + SLANT_WEIGHT * (across * down / lengths).sum() / lengths.sum()
-        + DESCENT_WEIGHT * np.mean([np.sign(stroke[-1, 1] - stroke[0, 1]) for stroke in strokes])
-    )
-    if abs(evidence) < LEAST_EVIDENCE:
+    if (grows_down := way_up.y_grows_down(strokes)) is None:
         raise UnreadableError(
-            f"It is unclear whether y grows up or down in this ISO 19794-7 record. Set {Y_AXIS_VARIABLE} to up or down."
+            "The ISO 19794-7 record does not say whether y grows up or down, and this handwriting leaves it unsure. "
+            f"Set {Y_AXIS_VARIABLE} once for your pad: to up if it follows the standard, or else to down."
         )
-    return bool(evidence > 0)
+    return grows_down

@@ -10,10 +10,18 @@ from hypothesis import strategies as st
 
 import paraph
 from paraph.pen import read_traces
-from paraph.synthetic import Signer
 
-SLANT = np.array([[1, 0, 0], [-0.6, 1, 0], [0, 0, 1]])  # to the right, as most hands do
-STROKES = [stroke @ SLANT + np.array([25, 30, 0]) for stroke in Signer(1).sign(0).strokes]  # in mm, y down
+
+def loops(left, slant=0.4):
+    """A row of cursive l's in mm, with y down, pressed harder on the downstrokes."""
+    turn = np.linspace(0, 8 * np.pi, 120)
+    height = 5 * (1 - np.cos(turn))
+    return np.column_stack(
+        [left + 0.6 * turn + 2 * np.sin(turn) + slant * height, 30 - height, 0.6 - 0.3 * np.sin(turn)]
+    )
+
+
+STROKES = [loops(5), loops(25)]
 
 
 def iso_record(y_sign=1, strokes=STROKES, wrapper=b""):
@@ -76,6 +84,23 @@ def test_each_format_gives_the_same_strokes_the_same_way_up(name):
     assert list(map(len, trace.strokes)) == list(map(len, STROKES))
     read, wanted = np.vstack(trace.strokes)[:, :2] * (trace.mm_per_unit or 1), np.vstack(STROKES)[:, :2]
     assert read - read.mean(axis=0) == pytest.approx(wanted - wanted.mean(axis=0), abs=0.03)
+
+
+@pytest.mark.parametrize("y_sign", [1, -1])
+@pytest.mark.parametrize("slant", [-1, -0.7, -0.4, 0])
+def test_a_hand_that_slants_to_the_left_is_never_mirrored(slant, y_sign):
+    try:
+        [[stroke]] = (trace.strokes for trace in read_traces(iso_record(y_sign, [loops(20, slant)])))
+    except paraph.UnreadableError as error:
+        is_safe = "PARAPH_ISO_Y_AXIS" in str(error)
+    else:
+        is_safe = stroke[0, 1] == pytest.approx(stroke[:, 1].max(), abs=0.1)  # it starts on the baseline
+    assert is_safe
+
+
+def test_an_iso_record_without_pressure_is_not_guessed_at():
+    with pytest.raises(paraph.UnreadableError, match="PARAPH_ISO_Y_AXIS"):
+        read_traces(iso_record(strokes=[stroke * (1, 1, 0) + (0, 0, 1) for stroke in STROKES]))
 
 
 def test_an_iso_record_that_does_not_show_its_way_up_needs_the_setting(monkeypatch):

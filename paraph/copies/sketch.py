@@ -1,0 +1,37 @@
+"""The fine part of a code: a count sketch, which is random sums of the strokes' pixels."""
+
+from functools import cache
+
+import numpy as np
+
+from paraph.arrays import Floats, Pixels
+from paraph.copies.alignment import View, band_pass, turned_by, unit
+
+BYTES = 256
+SIDE_PX = 96
+BAND_PX = (1, 2)
+TURNS = np.radians(np.arange(0, 360, 3))
+
+
+def view_of(picture: Pixels) -> View:
+    return View(band_pass(picture.astype(np.float32), *BAND_PX), 1, _sampling()[0], _summed)
+
+
+def best_turns(view: View, sketches: Floats) -> tuple[Floats, Floats]:
+    """For each sketch, the angle at which the view is most like it, and the cosine there."""
+    by_turn = sketches @ unit(view.codes(turned_by(TURNS))).T
+    return TURNS[by_turn.argmax(axis=1)], by_turn.max(axis=1)
+
+
+def _summed(samples: Floats) -> Floats:
+    return np.einsum("...gb,gb->...b", samples.reshape(*samples.shape[:-1], -1, BYTES), _sampling()[1])
+
+
+@cache
+def _sampling() -> tuple[Floats, Floats]:
+    """Every second pixel, in a random order and with a random sign."""
+    rng = np.random.RandomState(0)  # NumPy promises that this generator, unlike its newer ones, never changes
+    rows, columns = np.indices((SIDE_PX // 2,) * 2).reshape(2, -1)
+    places = rng.permutation(2 * columns + 2j * rows) - (SIDE_PX - 1) / 2 * (1 + 1j)
+    signs = rng.choice(np.array([-1, 1], np.float32), len(rows))
+    return np.array([places.real, places.imag, np.ones(len(rows))], np.float32), signs.reshape(-1, BYTES)

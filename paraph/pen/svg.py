@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -18,18 +19,24 @@ TRANSFORM = re.compile(r"(\w+)\s*\(([^()]*)\)")
 GROUPS = ("svg", "g", "a", "switch")
 NO_PEN_PATHS = ("image", "text", "use")
 ALONG_A_CURVE = (0.25, 0.5, 0.75, 1)
-NUMBERS_PER_POINT = 6  # at most, in a cubic curve
+TOKEN, TOKENS_PER_POINT = re.compile(rf"{NUMBER.pattern}|[a-zA-Z]"), 3
 EXPORT_A_PICTURE = "The SVG holds {}, and not the pen's path. Export it as a PNG."
 
 
 def read(root: Element) -> list[Trace]:
-    drawn = (element.get("d") or element.get("points") or "0 0 0 0 0 0" for element in root.iter())
-    limits.PEN_POINTS.check(sum(len(NUMBER.findall(numbers)) for numbers in drawn) // NUMBERS_PER_POINT)
+    _check_size(root)
     try:
         marks = list(_marks(root, {}, np.eye(3)))
     except (ValueError, ArithmeticError, LookupError, TypeError, AttributeError) as error:
         raise UnreadableError("The SVG is damaged: a shape or a transform cannot be read.") from error
     return [Trace.of(joined(what_remains(marks)))]
+
+
+def _check_size(root: Element) -> None:
+    """Parsing paths is slow, so their commands and numbers are counted first."""
+    drawn = " ".join(element.get("d") or element.get("points") or "M 0 0" for element in root.iter())
+    tokens = islice(TOKEN.finditer(drawn), (limits.PEN_POINTS.most + 1) * TOKENS_PER_POINT)
+    limits.PEN_POINTS.check(sum(1 for _ in tokens) // TOKENS_PER_POINT, is_partial=True)
 
 
 def _marks(element: Element, inherited: dict[str, str], to_page: Floats) -> Iterator[Mark]:

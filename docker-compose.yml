@@ -2,6 +2,7 @@
 name: paraph
 
 x-settings: &settings
+  PARAPH_DATABASE_URL: postgresql://paraph:${PARAPH_DATABASE_PASSWORD:?run deploy/make-env}@postgres:5432/paraph
   PARAPH_REDIS_URL: redis://:${PARAPH_REDIS_PASSWORD:?run deploy/make-env}@redis:6379/0
   PARAPH_S3_ENDPOINT: http://minio:9000
   PARAPH_S3_ACCESS_KEY: operator
@@ -33,11 +34,23 @@ services:
       - --requirepass
       - ${PARAPH_REDIS_PASSWORD:?run deploy/make-env}
       - --appendonly
-      - "yes"
+      - "no"  # signatures pass through Redis, and it holds no fact
+      - --save
+      - ""
       - --maxmemory-policy
       - noeviction
     restart: unless-stopped
-    volumes: [redis:/data]
+    tmpfs: [/data]
+
+  postgres:
+    image: ${PARAPH_POSTGRES_IMAGE:-postgres:17}
+    command: [-p, "5432"]
+    environment:
+      POSTGRES_USER: paraph
+      POSTGRES_PASSWORD: ${PARAPH_DATABASE_PASSWORD:?run deploy/make-env}
+      PGDATA: /data/postgres
+    restart: unless-stopped
+    volumes: [postgres:/data]
 
   minio:
     # MinIO's own images were withdrawn; this is the maintained fork.
@@ -64,7 +77,7 @@ services:
       PARAPH_SCANNER_SECRET_KEY: ${PARAPH_SCANNER_SECRET_KEY:?run deploy/make-env}
     restart: "no"
     healthcheck: {disable: true}
-    depends_on: [minio]
+    depends_on: [minio, postgres]
 
   gateway:
     <<: *role
@@ -103,5 +116,5 @@ services:
     ports: ["127.0.0.1:5555:5555"]
 
 volumes:
-  redis:
+  postgres:
   minio:

@@ -14,6 +14,7 @@ PARTS = {
     "engine": engine.measure,
     "commands": commands.measure,
     "line": line.measure,
+    "postgresql": line.measure_on_postgresql,
     "workers": line.measure_workers,
     "stores": stores.measure,
 }

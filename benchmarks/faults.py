@@ -1,8 +1,9 @@
-"""The long fault run, with default settings: python -m benchmarks.faults"""
+"""The long fault run, with default settings, on PostgreSQL: python -m benchmarks.faults"""
 
 import tempfile
 from pathlib import Path
 
+from tests.line.postgres import Postgres
 from tests.line.running import RunningLine
 from tests.line.storm import run_storm
 from workers.cli.output import print_table
@@ -12,7 +13,11 @@ LONGEST_PAUSE_SECONDS = 30
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, RunningLine(Path(folder), workers=2, is_quick=False) as line:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Postgres() as server,
+        RunningLine(Path(folder), workers=2, is_quick=False, postgres=server) as line,
+    ):
         outcome = run_storm(line, SCANS, SIGNERS, ROUNDS)
     rows = [(fault, len(pauses), f"{max(pauses):.1f}") for fault, pauses in outcome.pauses.items()]
     print_table(("fault", "times", "longest until a new scan had its result, s"), rows)

@@ -12,6 +12,7 @@ import paraph
 from benchmarks.empty_chain import cpu_ms_of_a_chain
 from benchmarks.measuring import Crops, Row, cpu_ms, spread, wall_ms
 from tests.commands import eventually
+from tests.line.postgres import Postgres
 from tests.line.running import RunningLine
 from tests.signatures import cash_letter, cheque, genuine, opened, saved, session_of
 
@@ -20,12 +21,13 @@ SIGNERS, DOCUMENTS, LONE_DOCUMENTS, CHEQUES, LONG_DOCUMENTS = 50, 1_000, 50, 10_
 
 
 def processes(line: RunningLine, role: str) -> list[psutil.Process]:
-    parent = psutil.Process(line.pid(role))
+    parent = psutil.Process(line.postgres.process.pid if role == "postgres" else line.pid(role))
     return [parent, *parent.children()]
 
 
 def cpu_seconds(line: RunningLine) -> dict[str, float]:
-    return {role: sum(sum(one.cpu_times()[:2]) for one in processes(line, role)) for role in (*OWN_ROLES, "flower")}
+    roles = (*OWN_ROLES, *["postgres"] * bool(line.postgres), "flower")
+    return {role: sum(sum(one.cpu_times()[:2]) for one in processes(line, role)) for role in roles}
 
 
 def megabytes(line: RunningLine, role: str) -> float:
@@ -33,15 +35,15 @@ def megabytes(line: RunningLine, role: str) -> float:
 
 
 def decided(line: RunningLine) -> int:
-    return line.redis.xlen("paraph:results:stream")
+    return line.decided()
 
 
 def signer(number: int) -> str:
     return f"000000000-{number % SIGNERS}"
 
 
-def enrolled_line(folder: Path, workers: int) -> RunningLine:
-    line = RunningLine(folder, workers, is_quick=False)
+def enrolled_line(folder: Path, workers: int, postgres: Postgres | None = None) -> RunningLine:
+    line = RunningLine(folder, workers, is_quick=False, postgres=postgres)
     for number in range(SIGNERS):
         line.put_specimen(f"{signer(number)}/visit.json", session_of(1))
     line.enrollment(signer(-1), 5)
@@ -54,6 +56,11 @@ def measure(_: Crops, folder: Path) -> Iterator[Row]:
     with enrolled_line(folder, workers=1) as line:
         yield from _latency(line)
         yield from _cost(line)
+
+
+def measure_on_postgresql(_: Crops, folder: Path) -> Iterator[Row]:
+    with Postgres() as server, enrolled_line(folder, workers=1, postgres=server) as line:
+        yield from ((f"on PostgreSQL, {name}", figure) for name, figure in (*_latency(line), *_cost(line)))
 
 
 def _latency(line: RunningLine) -> Iterator[Row]:
@@ -83,7 +90,7 @@ def _cost(line: RunningLine) -> Iterator[Row]:
     before, done, memory = cpu_seconds(line), decided(line), line.redis.info("memory")["used_memory"]
     for number, scan in enumerate(scans):
         line.put_scan(f"{signer(number)}/{number}.png", scan)
-    eventually(lambda: decided(line) >= done + DOCUMENTS, seconds=600)
+    eventually(lambda: decided(line) >= done + DOCUMENTS, seconds=600, pause=0.3)
     spent = {role: 1000 * (seconds - before[role]) / DOCUMENTS for role, seconds in cpu_seconds(line).items()}
     for role, each in spent.items():
         yield f"{role}: CPU a document; largest process", f"{each:.1f} ms; {megabytes(line, role):.0f} MB"
@@ -91,7 +98,7 @@ def _cost(line: RunningLine) -> Iterator[Row]:
     yield "Redis memory for each recent result", f"{grown / DOCUMENTS / 1000:.1f} KB"
     with line.frozen("flower"):
         empty = cpu_ms_of_a_chain(line.environment["PARAPH_REDIS_URL"], processes(line, "redis")[0])
-    own = sum(spent[role] for role in OWN_ROLES) - engine - upload
+    own = sum(spent.values()) - spent["flower"] - engine - upload
     yield "the line's own CPU a document", f"{own:.1f} ms: {own / empty:.1f} times an empty chain's {empty:.1f} ms"
 
 

@@ -1,62 +1,121 @@
 """How the line bears large numbers of results, of signers and of waiting scans."""
 
-import os
 import statistics
+from collections import Counter
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks.measuring import Crops, Row, wall_ms
-from common.desk import Desk
-from common.enrollments import DIRECTORY
-from common.line import Line
-from common.recent import RecentResults
-from common.records import ScanResult
-from common.settings import load_settings
+from common.records.cases import Kind, Review
+from common.records.scans import ScanResult, now
+from common.records.signers import Signer
+from common.stores.sql.cases import row_of
+from common.stores.sql.results import hour_of
 from paraph.results import Decision
+from tests.line.postgres import Postgres
 from tests.line.running import RunningLine
 
-FEW, MANY, RESULTS_A_SIGNER, BURST = 1_000, 1_000_000, 10, 100_000
-REQUESTS: dict[str, tuple[str, str, dict[str, object]]] = {
-    "one result": ("GET", f"/results/{7:020x}-{7:020x}", {}),
-    "100 results": ("GET", "/results", {"limit": 100}),
-    "a signer's results": ("GET", "/results", {"signer": "7"}),
-    "100 rejects": ("GET", "/results", {"limit": 100, "decision": "reject"}),
-    "100 signers": ("GET", "/signers", {}),
-    "the next case": ("POST", "/cases/claim", {}),
+RESULTS, RESULTS_A_SIGNER, BATCH, BURST = 1_000_000, 10, 10_000, 100_000
+OLD_SHARE, OLD_DAYS = 0.1, 400  # the rest are of the last day, which is the hardest case for the overview
+BEGAN = now()
+OLD_DAY = f"{now() - timedelta(OLD_DAYS / 2):%Y-%m-%d}"
+REQUESTS = {
+    "a result by its id": f"/api/v1/results/{7:020x}-{7:020x}",
+    "a signer's results": "/api/v1/results?signer=7",
+    "results by file name": "/api/v1/results?file=777.tif",
+    "100 results of an old day": f"/api/v1/results?limit=100&day={OLD_DAY}",
+    "100 results of today": f"/api/v1/results?limit=100&day={now():%Y-%m-%d}",
+    "100 rejects": "/api/v1/results?limit=100&decision=reject",
+    "a signer's rejects": "/api/v1/results?signer=7&decision=reject",
+    "the Results page for an old day": f"/results?day={OLD_DAY}&decision=accept",
+    "100 signers": "/api/v1/signers?starting=5",
+    "the next case": "/api/v1/cases/claim",
+    "the overview": "/overview",
 }
 
 
 def measure(_: Crops, folder: Path) -> Iterator[Row]:
-    with RunningLine(folder, is_quick=False) as running:
-        os.environ.update(running.environment)
-        line, timings = Line(load_settings()), []
-        for numbers in (range(FEW), range(FEW, MANY)):
-            _fill(line, numbers)
-            requests = [partial(running.api, method, path, **query) for method, path, query in REQUESTS.values()]
-            timings.append([statistics.median(wall_ms(request) for _ in range(21)) for request in requests])
-        for name, few, many in zip(REQUESTS, *timings, strict=True):
-            yield f"{name} over HTTP, among {FEW:,}; among {MANY:,}", f"{few:.1f} ms; {many:.1f} ms"
-        yield _backlog(running)
+    with RunningLine(folder / "sqlite", is_quick=False) as line:
+        on_sqlite = _timings(line)
+        size = sum(file.stat().st_size for file in (line.folder / "database").iterdir())
+        backlog = _backlog(line)
+    with Postgres() as server, RunningLine(folder / "postgresql", is_quick=False, postgres=server) as line:
+        on_postgresql = _timings(line)
+    for name, one, other in zip(REQUESTS, on_sqlite, on_postgresql, strict=True):
+        yield f"{name}, among {RESULTS:,}: SQLite; PostgreSQL", f"{one:.1f} ms; {other:.1f} ms"
+    yield "SQLite's file, for each result", f"{size / RESULTS / 1000:.1f} KB"
+    yield backlog
 
 
-def _fill(line: Line, numbers: range) -> None:
-    """Redis alone, which serves them all for their first day. Every fifth waits for a person."""
-    pipe = line.redis.pipeline(transaction=False)
-    recent, desk = RecentResults(pipe), Desk(pipe, line.buckets, audit_share=0)
-    for number in numbers:
-        signer, decision = str(number // RESULTS_A_SIGNER), Decision.ACCEPT if number % 5 else Decision.REJECT
-        upload = {"key": f"{signer}/{number}", "version": None, "etag": "", "signer": signer}
-        result = ScanResult.model_validate(
-            upload | {"id": f"{number:020x}-{number:020x}", "decision": decision, "reason": ""}
+def _timings(line: RunningLine) -> list[float]:
+    def request(path: str) -> None:
+        assert line.http(path, "POST" if "claim" in path else "GET").status == 200
+
+    numbers: Counter[tuple[str, int]] = Counter()
+    for start in range(0, RESULTS, BATCH):
+        tables = _rows(range(start, start + BATCH), numbers)
+        with line.stores.database.write() as db:
+            for table, rows in tables.items():
+                db.dump.load(table, rows)
+    if line.postgres:
+        with line.stores.database.read() as db:
+            db.connection.exec_driver_sql("VACUUM ANALYZE")  # as autovacuum would have done on the way
+    return [statistics.median(wall_ms(partial(request, path)) for _ in range(21)) for path in REQUESTS.values()]
+
+
+def _rows(places: range, numbers: Counter[tuple[str, int]]) -> dict[str, list[dict[str, Any]]]:
+    """Straight into the tables. Every fifth is a reject, of which half wait for a person and half have a review."""
+    tables: dict[str, list[Any]] = {name: [] for name in ("results", "result_signers", "cases", "reviews", "signers")}
+    for place in places:
+        result = _result(place)
+        position, group = int(result.finished_at.timestamp() * 1e9), (result.decision, hour_of(result.finished_at))
+        numbers[group] += 1
+        tables["results"].append(
+            {"position": position, "file_name": f"{place}.tif", "hour": group[1], "number_in_hour": numbers[group]}
+            | result.model_dump(include={"id", "decision", "finished_at", "version"})
+            | {"is_due": False, "record": result.model_dump_json()}
         )
-        recent.publish(result)
-        desk.consider(result)
-        if number % RESULTS_A_SIGNER == 0:
-            pipe.zadd(DIRECTORY, {signer: 0})
-        if len(pipe) > 2000:
-            pipe.execute()
-    pipe.execute()
+        tables["result_signers"].append({"signer": result.signer, "position": position})
+        if place % 10 == 0:
+            tables["cases"].append({"id": result.id, "signer": result.signer, "rank": place})
+        if place % 10 == 5:
+            tables["reviews"].append(_review(result))
+        if place < RESULTS // RESULTS_A_SIGNER:
+            tables["signers"].append(vars(Signer(str(place), revision="0", template="0")))
+    return tables
+
+
+def _result(place: int) -> ScanResult:
+    left, signer = 1 - place / RESULTS, str(place % (RESULTS // RESULTS_A_SIGNER))
+    days_ago = 0.9 * left + OLD_DAYS * max(left - 1 + OLD_SHARE, 0) / OLD_SHARE
+    return ScanResult(
+        id=f"{place:020x}-{place:020x}",
+        key=f"{signer}/{place}.tif",
+        version=f"{place:036}",
+        etag=f"{place:032}",
+        signer=signer,
+        decision=Decision.ACCEPT if place % 5 else Decision.REJECT,
+        reason="The signature differs from the references more than this signer does.",
+        finished_at=BEGAN - timedelta(days_ago),
+    )
+
+
+def _review(result: ScanResult) -> dict[str, Any]:
+    review = Review(
+        id=result.id,
+        kind=Kind.DOCUMENT,
+        key=result.key,
+        signer=result.signer,
+        machine_decision=result.decision,
+        machine_score=None,
+        decision="reject",
+        reviewer="benchmark",
+        decided_at=result.finished_at,
+    )
+    return row_of(review)
 
 
 def _backlog(line: RunningLine) -> Row:

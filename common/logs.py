@@ -3,8 +3,19 @@
 import logging
 
 import structlog
+from redis import exceptions
+
+from paraph.errors import ParaphError
 
 log = structlog.stdlib.get_logger("paraph")
+
+# Other errors may quote their input: a command for Redis, a record, a URL.
+DISCREET = (ParaphError, exceptions.ConnectionError, exceptions.TimeoutError)
+
+
+def public_cause(error: BaseException) -> str:
+    """How a failure is named in logs and in Flower, where no signer and no key may appear."""
+    return f"{type(error).__name__}: {error}" if isinstance(error, DISCREET) else type(error).__name__
 
 
 def log_as_json(role: str) -> None:

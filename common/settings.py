@@ -16,6 +16,7 @@ Token = Annotated[SecretStr, Field(min_length=16)]
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
+    database_url: SecretStr
     redis_url: SecretStr
     s3_endpoint: HttpUrl
     s3_access_key: str
@@ -44,7 +45,7 @@ class Settings(BaseSettings):
     max_backlog: PositiveInt = 200_000
     sweep_seconds: PositiveFloat = 5
     sweep_objects_per_second: PositiveInt = 1_000
-    results_in_redis_seconds: PositiveFloat = 24 * 3600
+    results_in_redis_seconds: PositiveFloat = 120
 
     def secret(self, name: str) -> str:
         """A secret that only some roles need."""

@@ -2,9 +2,10 @@
 
 import hashlib
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import quote
 
-from paraph.errors import UnknownSignerError
+from paraph.errors import TemplateError, UnknownSignerError
 from paraph.template import Template
 
 READABLE_CHARACTERS = 100
@@ -16,22 +17,37 @@ def file_name_of(signer: str) -> str:
     return f"{encoded[:READABLE_CHARACTERS]}.{hashlib.sha256(encoded.encode()).hexdigest()[:16]}.paraph"
 
 
+def file_names_of(signer: str) -> list[str]:
+    """First that of the composed id, which new templates get. Earlier releases kept an id as it was typed."""
+    return [*dict.fromkeys(map(file_name_of, (normalize("NFC", signer), normalize("NFD", signer), signer)))]
+
+
 class FolderStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def __contains__(self, signer: str) -> bool:
-        return self.path_of(signer).exists()
+        return bool(self._files_of(signer))
 
     def path_of(self, signer: str) -> Path:
-        return self.folder / file_name_of(signer)
+        return self.folder / file_names_of(signer)[0]
 
     def put(self, signer: str, template: Template) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         template.save(self.path_of(signer))
+        for other_spelling in file_names_of(signer)[1:]:
+            (self.folder / other_spelling).unlink(missing_ok=True)
 
     def get(self, signer: str) -> Template:
-        try:
-            return Template.load(self.path_of(signer))
-        except FileNotFoundError:
-            raise UnknownSignerError(f"{self.folder} has no template for {signer!r}. Enrol the signer first.") from None
+        files = self._files_of(signer)
+        if not files:
+            raise UnknownSignerError(f"{self.folder} has no template for {signer!r}. Enrol the signer first.")
+        if len(files) > 1:
+            raise TemplateError(
+                f"{signer!r} has a template for each of two Unicode spellings: {files[0]} and {files[1]}. "
+                "Delete one, or enrol again with --replace."
+            )
+        return Template.load(files[0])
+
+    def _files_of(self, signer: str) -> list[Path]:
+        return [self.folder / name for name in file_names_of(signer) if (self.folder / name).exists()]

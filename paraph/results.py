@@ -50,3 +50,4 @@ class Result:
     thresholds: Thresholds | None = None
     signatures: int = 0  # how many were found, and tried
     copy_of: str | None = None  # "reference", or on the line the id of an earlier result
+    copied_reference: str | None = None  # the name of that reference

@@ -20,7 +20,6 @@ packable("box")(Box)
 
 REFERENCE = "reference"
 DISPUTED = "The signer's references are not all by one hand, so a match proves nothing. Enrol the signer again."
-COPIED_REFERENCE = "The signature is a copy of one of the references. Nobody signs twice alike."
 REASONS = {
     Decision.ACCEPT: "The signature matches the references.",
     Decision.REVIEW: "The signature is like the references, but not enough to be sure.",
@@ -75,8 +74,8 @@ def classify(template: Template, works: Sequence[Work], stricter_by: float = 0) 
         decision = thresholds.decide(score, is_doubtful=template.is_disputed)
         reason = DISPUTED if template.is_disputed and decision is Decision.REVIEW else REASONS[decision]
         result = Result(decision, reason, score, work.box, template.method, template.id, model, thresholds, len(works))
-        if work.imprint.original_among(template.imprints) is not None:
-            result = replace(result, decision=Decision.REVIEW, reason=COPIED_REFERENCE, copy_of=REFERENCE)
+        if (original := work.imprint.original_among(template.imprints)) is not None:
+            result = as_copy_of_reference(result, template.imprint_names[original] if template.imprint_names else None)
         results.append(result)
     return results
 
@@ -89,3 +88,9 @@ def best_of(template: Template, results: Iterable[Result]) -> Result:
 def in_doubt(result: Result, reason: str) -> Result:
     """Hands a result to a person, with its score as it was."""
     return replace(result, decision=Decision.REVIEW, reason=reason)
+
+
+def as_copy_of_reference(result: Result, name: str | None) -> Result:
+    original = f"the reference {name}" if name else "one of the references"
+    reason = f"The signature is a copy of {original}. Nobody signs twice alike."
+    return replace(in_doubt(result, reason), copy_of=REFERENCE, copied_reference=name)

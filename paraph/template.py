@@ -5,41 +5,26 @@ import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
+from paraph.copies import Imprint
+from paraph.enrollment.reports import ADMITTED, SampleReport
 from paraph.errors import ConfigurationError, TemplateError
+from paraph.ink.ink import Ink
 from paraph.methods import method_named
 from paraph.packing import pack, packable, unpack
 
 MAGIC = b"PARAPH"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 HEADER_BYTES = len(MAGIC) + 2
 CHECKSUM_BYTES = 16
 
 
-class Status(StrEnum):
-    USED = "used"
-    SUPERSEDED = "superseded"  # fits, but newer ones count instead
-    DUPLICATE = "duplicate"
-    BLANK = "blank"
-    UNREADABLE = "unreadable"
-    STRANGER = "stranger"  # plainly someone else's, in a first enrolment
-    HELD = "held"  # does not fit the established samples, and waits for a person
-    RETIRED = "retired"  # by a person
-
-
-@packable("sample")
-@dataclass(frozen=True)
-class SampleReport:
-    """What became of one sample at enrolment."""
-
-    name: str
-    status: str  # a Status
-    fit: float | None = None  # its score against the other samples
-    note: str = ""
+@runtime_checkable
+class KeepsInks(Protocol):
+    def decoded_inks(self) -> list[Ink]: ...
 
 
 @packable("template")
@@ -53,12 +38,17 @@ class Template:
     samples: Sequence[SampleReport] = ()
     warnings: Sequence[str] = ()
     specimen_digest: str = ""
-    imprints: Sequence[bytes] = ()  # of the scanned references, to know their copies by; format 1 had none
+    imprints: Sequence[bytes] = ()  # of the references, to know their copies by
+    imprint_names: Sequence[str] = ()  # the sample behind each imprint, from format 3 on
 
     @cached_property
     def id(self) -> str:
         """The checksum of the stored bytes. Results name their template by it."""
         return self.to_bytes()[HEADER_BYTES : HEADER_BYTES + CHECKSUM_BYTES].hex()
+
+    def inks(self) -> list[Ink]:
+        """The references, where the method keeps their pictures."""
+        return self.learned.decoded_inks() if isinstance(self.learned, KeepsInks) else []
 
     def to_bytes(self) -> bytes:
         # The method comes first and apart, since its records must be known before the rest can be unpacked.
@@ -82,6 +72,8 @@ class Template:
             template = replace(stored, learned=matcher.refresh(stored.learned))
         except (ValueError, TypeError, KeyError, AttributeError, ConfigurationError) as error:
             raise TemplateError(f"The template holds something that this paraph does not know: {error}") from error
+        if version < 3:
+            template = _with_every_imprint(template)
         vars(template)["id"] = checksum.hex()  # a newer model does not make it another template
         return template
 
@@ -96,6 +88,15 @@ class Template:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Template":
         return cls.from_bytes(Path(path).read_bytes())
+
+
+def _with_every_imprint(old: Template) -> Template:
+    """Format 1 had no imprints, and format 2 none of a tablet's references. Neither named them."""
+    admitted = [sample.name for sample in old.samples if sample.status in ADMITTED]
+    imprints = [Imprint.of(ink).code for ink in old.inks()]
+    if len(imprints) != len(admitted):  # it keeps no pictures, or none of its superseded samples and paired traces
+        return replace(old, imprints=[*old.imprints, *imprints])
+    return replace(old, imprints=imprints, imprint_names=admitted)
 
 
 def _checksum(body: bytes) -> bytes:

@@ -19,7 +19,7 @@ app = Celery("paraph", set_as_current=False)
 app.conf.update(
     task_serializer=SERIALIZER,
     accept_content=[SERIALIZER, "json"],  # events and remote control speak JSON
-    # Results go to the result store, and the backlog's leases bring lost work back. So Celery keeps neither.
+    # Results go to the database, and the backlog's leases bring lost work back. So Celery keeps neither.
     task_ignore_result=True,
     task_acks_late=False,
     worker_prefetch_multiplier=1,

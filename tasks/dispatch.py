@@ -4,12 +4,12 @@ from typing import Any
 
 from celery import chain
 
-from common.backlog import Backlog, Lease
-from common.ids import document_of
-from common.line import ENROLL, VERIFY, Line
 from common.logs import log
+from common.stores.ids import document_of
+from common.stores.line import ENROLL, VERIFY, Line
+from common.stores.redis.backlog import Backlog, Lease
 from tasks.app import PRIORITIES, app, redis_list
-from tasks.parcel import Parcel
+from tasks.message import StepMessage
 
 CHAINS = {
     VERIFY: ("paraph.preprocess", "paraph.overlay", "paraph.extract", "paraph.classify"),
@@ -25,7 +25,7 @@ def dispatch(backlog: Backlog) -> None:
             app.signature(name, queue=backlog.name, priority=priority, task_id=_task_id(lease, name))
             for name, priority in zip(CHAINS[backlog.name], reversed(PRIORITIES), strict=False)
         ]
-        chain(*steps, app=app).apply_async((Parcel(lease, job),))
+        chain(*steps, app=app).apply_async((StepMessage(lease, job),))
 
 
 def recover(line: Line, backlog: Backlog) -> None:

@@ -6,6 +6,7 @@ from hypothesis import settings
 import paraph
 from paraph.methods import PACKAGES
 from paraph.synthetic.corpus import write_corpus
+from tests.line.postgres import Postgres
 from tests.signatures import session_of
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -32,3 +33,15 @@ def corpus(tmp_path_factory):
     root = tmp_path_factory.mktemp("corpus")
     write_corpus(root, writers=5, genuine=7, forged=3)
     return root
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def database_server(request):
+    """None stands for SQLite."""
+    return request.getfixturevalue("postgres") if request.param == "postgresql" else None

@@ -3,10 +3,11 @@
 import time
 from collections.abc import Iterator
 
-from common.buckets import ENROLLMENTS, SCANS
-from common.ledger import Position
-from common.line import Line
-from common.records import ScanResult
+from common.records.listings import Selection
+from common.records.scans import ScanResult
+from common.stores.buckets import ENROLLMENTS, SCANS
+from common.stores.line import Line
+from common.workflows.listing import results_after
 from paraph.errors import ParaphError
 from paraph.pen import session
 from paraph.synthetic import Signer
@@ -33,7 +34,9 @@ def _results_of(line: Line, scans: dict[str, bytes]) -> list[ScanResult]:
     for key, content in scans.items():
         line.buckets.put(SCANS, key, content)
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not scans.keys() <= (results := {result.key: result for _, result in line.results.page(Position())}).keys():
+    while (
+        not scans.keys() <= (results := {result.key: result for _, result in results_after(line, Selection())}).keys()
+    ):
         if time.monotonic() > deadline:
             raise ParaphError(f"Some of the {len(scans)} scans had no result after {PATIENCE_SECONDS} s.")
         time.sleep(0.1)

@@ -1,4 +1,4 @@
-"""The role `sweeper`: finds the work whose event or worker got lost, archives results, feeds the webhook."""
+"""The role `sweeper`: finds the work whose event, job or worker got lost, and feeds the webhook."""
 
 import signal
 import threading
@@ -8,14 +8,16 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 
-from common.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError, Entry
-from common.enrollments import digests_of
-from common.line import OUTAGES, Line, the_line
 from common.logs import log_as_json
-from common.records import Upload
-from common.refill import is_filled, refill
-from common.volume import note_backlogs
-from common.webhook import FAULT, Webhook
+from common.records.keys import signer_in
+from common.records.scans import Upload, now
+from common.stores.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError, Entry
+from common.stores.line import Line, the_line
+from common.stores.specimens import digests_of
+from common.stores.sql.results import hour_of
+from common.stores.sql.state import Fact
+from common.workflows.admission import admit, ask_to_learn, run_again, specimens_changed
+from common.workflows.webhook import Webhook
 from tasks.app import connect
 from tasks.dispatch import dispatch, recover
 from workers.liveness import beat, repeat
@@ -24,7 +26,7 @@ TICK_SECONDS = 0.2
 BATCH = 200
 LOCK_SECONDS = 30
 WEBHOOK_SECONDS = 0.5
-SEGMENTS_PER_RETENTION = 24
+READING_SECONDS = 10
 
 
 def run_sweeper() -> None:
@@ -33,19 +35,11 @@ def run_sweeper() -> None:
     connect(line.settings)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    chores: dict[Callable[[Line], None], float] = {
-        keep_moving: TICK_SECONDS,
-        refill: 1,
-        watch_backlogs: 5,
-        sweep_scans: line.settings.sweep_seconds,
-        sweep_enrollments: line.settings.sweep_seconds,
-        archive: line.settings.results_in_redis_seconds / SEGMENTS_PER_RETENTION,
-    }
+    sweeps = (sweep_scans, sweep_due_results, sweep_enrollments, sweep_stale_signers)
+    chores: dict[Callable[[Line], None], float] = {keep_moving: TICK_SECONDS, note_backlogs: READING_SECONDS}
+    chores |= dict.fromkeys(sweeps, line.settings.sweep_seconds)
     if line.settings.webhook_url:
         chores[partial(deliver, Webhook(line))] = WEBHOOK_SECONDS
-    else:
-        with suppress(*OUTAGES):
-            line.redis.delete(FAULT)
     threads = [repeat(partial(chore, line), seconds, stop) for chore, seconds in chores.items()]
     threads.append(repeat(partial(beat, line, "sweeper"), line.heartbeats.INTERVAL, stop))
     while not stop.wait(1):
@@ -54,47 +48,73 @@ def run_sweeper() -> None:
 
 
 def keep_moving(line: Line) -> None:
-    for backlog in (line.signers, line.scans):
+    for backlog in (line.learning_jobs, line.scan_jobs):
         recover(line, backlog)
         dispatch(backlog)
 
 
-def watch_backlogs(line: Line) -> None:
-    note_backlogs(line.redis, line.scans.summary().unfinished, line.desk.backlog())
+def note_backlogs(line: Line) -> None:
+    line.check_open()
+    with line.database.read() as db:
+        scans, cases = line.scan_jobs.summary().unfinished, db.cases.count()
+    with line.database.write() as db:
+        db.statistics.note_backlogs(hour_of(now()), scans, cases)
+        if not line.settings.webhook_url:
+            db.state.remove(Fact.WEBHOOK_FAULT)
 
 
 def sweep_scans(line: Line) -> None:
-    began = time.time()
+    line.check_open()
     for batch in _paced(line, SCANS):
-        while not (is_filled(line) and line.has_room()):
+        while not line.scan_jobs.has_room():
             time.sleep(1)
         scans = {line.ids.upload(entry): entry for entry in batch if not (entry.is_deletion or entry.is_folder)}
-        unknown = line.scans.unknown_among(list(scans)) if scans else set()
-        for entry in (entry for job, entry in scans.items() if job in unknown):
+        # The backlog first: a job leaves it only after the database knows that it has finished.
+        not_pending = line.scan_jobs.unknown_among(list(scans))
+        with line.database.read() as db:
+            lost = [scans[job] for job in db.uploads.unfinished_among(not_pending)]
+        for entry in lost:
             with suppress(DeniedError):  # the next pass asks again, and the scans after it must not wait for that
-                line.admit(Upload.of(entry.key, entry.version, entry.etag, _metadata_of(line, entry)))
-    line.scans.forget_unasked(since=began)
+                admit(line, Upload.of(entry.key, entry.version, entry.etag, _metadata_of(line, entry)))
+
+
+def sweep_due_results(line: Line) -> None:
+    """Those whose signer has enrolled, or that were retried."""
+    ids, position = line.ids, 0
+    while True:
+        with line.database.read() as db:
+            jobs, position = db.results.due(position, BATCH)
+        if not jobs:
+            return
+        due = {ids.upload(job): job for job in jobs}
+        run_again(line, [due[job] for job in line.scan_jobs.unknown_among(list(due))])
+        time.sleep(len(jobs) / line.settings.sweep_objects_per_second)
 
 
 def sweep_enrollments(line: Line) -> None:
-    for folder in line.enrollments.outdated(digests_of(chain.from_iterable(_paced(line, ENROLLMENTS)))):
-        line.specimens_changed(folder, again=False)
+    line.check_open()
+    listed = digests_of(chain.from_iterable(_paced(line, ENROLLMENTS)))
+    with line.database.read() as db:
+        seen, stale = db.specimen_files.digests(), set(db.signers.stale())
+    for folder in listed.keys() | seen.keys():
+        if listed.get(folder) != seen.get(folder) and signer_in(folder) not in stale:
+            specimens_changed(line, folder)
 
 
-def archive(line: Line) -> None:
-    _alone(line, "archive", partial(line.results.archive_segment, line.settings.results_in_redis_seconds))
+def sweep_stale_signers(line: Line) -> None:
+    ids = line.ids
+    with line.database.read() as db:
+        stale = {ids.signer(signer): signer for signer in db.signers.stale()}
+    for job in line.learning_jobs.unknown_among(list(stale)):
+        ask_to_learn(line, stale[job], again=False)
 
 
 def deliver(webhook: Webhook, line: Line) -> None:
-    _alone(line, "webhook", webhook.deliver_batch)
-
-
-def _alone(line: Line, name: str, piece_of_work: Callable[[], bool]) -> None:
     """Works until nothing is left, unless another sweeper is at it."""
-    lock = line.redis.lock(f"paraph:lock:{name}", timeout=LOCK_SECONDS, blocking=False)
-    while is_filled(line) and lock.acquire():
+    lock = line.redis.lock("paraph:lock:webhook", timeout=LOCK_SECONDS, blocking=False)
+    while lock.acquire():
         try:
-            if not piece_of_work():
+            if not webhook.deliver_batch():
                 return
         finally:
             lock.release()

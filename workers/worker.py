@@ -7,8 +7,9 @@ from typing import Any
 
 from celery import signals
 
-from common.line import OUTAGES, the_line
 from common.logs import log_as_json
+from common.stores.errors import OUTAGES
+from common.stores.line import the_line
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import load_rules
 from paraph.profiles import profiles
@@ -31,12 +32,12 @@ def run_worker(queues: Sequence[str], processes: int) -> None:
         with suppress(*OUTAGES):
             beat(line, *queues)
 
-    def hand_in_tally(**_: Any) -> None:
+    def hand_in_metrics(**_: Any) -> None:
         with suppress(*OUTAGES):
-            the_line().tally.flush()
+            the_line().metrics.flush()
 
     signals.heartbeat_sent.connect(on_heartbeat, weak=False)
-    signals.worker_process_shutdown.connect(hand_in_tally, weak=False)
+    signals.worker_process_shutdown.connect(hand_in_metrics, weak=False)
     connect(line.settings).worker_main(
         [
             "--quiet",

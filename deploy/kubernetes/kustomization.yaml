@@ -30,7 +30,8 @@ secretGenerator:
     envs: [.env]
     options: {disableNameSuffixHash: true}  # KEDA refers to it by name
 images:
-  - {name: paraph, newTag: 0.1.0}  # add newName: for your registry
+  - {name: paraph, newTag: 0.2.0}  # add newName: for your registry
+  - {name: postgres, newTag: "17"}
   - {name: redis, newTag: "8"}
   # MinIO's own images were withdrawn; this is the maintained fork.
   - {name: minio, newName: pgsty/silo, newTag: RELEASE.2026-11-12T00-00-00Z}

@@ -7,7 +7,7 @@ spec:
   podSelector: {}
   policyTypes: [Ingress, Egress]
   egress:
-    - to: [{podSelector: {matchExpressions: [{key: role, operator: In, values: [redis, minio]}]}}]
+    - to: [{podSelector: {matchExpressions: [{key: role, operator: In, values: [postgres, redis, minio]}]}}]
     - to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}}]
       ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
 ---
@@ -19,6 +19,15 @@ spec:
   ingress:
     - from: [{podSelector: {}}, {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: keda}}}]
       ports: [{port: 6379}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: postgres}
+spec:
+  podSelector: {matchLabels: {role: postgres}}
+  ingress:
+    - from: [{podSelector: {}}]
+      ports: [{port: 5432}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

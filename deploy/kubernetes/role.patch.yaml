@@ -16,3 +16,7 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_REDIS_PASSWORD}}
             - name: PARAPH_REDIS_URL
               value: redis://:$(PARAPH_REDIS_PASSWORD)@redis:6379/0
+            - name: PARAPH_DATABASE_PASSWORD
+              valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_DATABASE_PASSWORD}}
+            - name: PARAPH_DATABASE_URL
+              value: postgresql://paraph:$(PARAPH_DATABASE_PASSWORD)@postgres:5432/paraph

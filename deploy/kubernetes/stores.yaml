@@ -18,9 +18,11 @@ spec:
             - --requirepass
             - $(PARAPH_REDIS_PASSWORD)
             - --dir
-            - /data
+            - /tmp
             - --appendonly
-            - "yes"
+            - "no"  # signatures pass through Redis, and it holds no fact
+            - --save
+            - ""
             - --maxmemory-policy
             - noeviction
           env:
@@ -29,10 +31,6 @@ spec:
           livenessProbe: {tcpSocket: {port: 6379}}
           readinessProbe: {tcpSocket: {port: 6379}}
           resources: {requests: {cpu: 250m, memory: 1Gi}, limits: {memory: 4Gi}}
-          volumeMounts: [{name: data, mountPath: /data}]
-  volumeClaimTemplates:
-    - metadata: {name: data}
-      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}
 ---
 apiVersion: v1
 kind: Service
@@ -40,6 +38,40 @@ metadata: {name: redis}
 spec:
   selector: {role: redis}
   ports: [{name: redis, port: 6379}]
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: postgres}
+spec:
+  serviceName: postgres
+  selector: {matchLabels: {role: postgres}}
+  template:
+    metadata: {labels: {role: postgres}}
+    spec:
+      containers:
+        - name: main
+          image: postgres
+          args: [-p, "5432"]
+          env:
+            - {name: PGDATA, value: /data/postgres}
+            - {name: POSTGRES_USER, value: paraph}
+            - name: POSTGRES_PASSWORD
+              valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_DATABASE_PASSWORD}}
+          livenessProbe: {tcpSocket: {port: 5432}, initialDelaySeconds: 60}
+          readinessProbe: {tcpSocket: {port: 5432}}
+          resources: {requests: {cpu: 500m, memory: 1Gi}, limits: {memory: 4Gi}}
+          volumeMounts: [{name: data, mountPath: /data}, {name: sockets, mountPath: /var/run/postgresql}]
+      volumes: [{name: sockets, emptyDir: {}}]
+  volumeClaimTemplates:
+    - metadata: {name: data}
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 100Gi}}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: postgres}
+spec:
+  selector: {role: postgres}
+  ports: [{name: postgres, port: 5432}]
 ---
 apiVersion: apps/v1
 kind: StatefulSet

@@ -16,9 +16,13 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_S3_SECRET_KEY}}
             - name: PARAPH_SCANNER_SECRET_KEY
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_SCANNER_SECRET_KEY}}
+            - name: PARAPH_DATABASE_PASSWORD
+              valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_DATABASE_PASSWORD}}
+            - name: PARAPH_DATABASE_URL
+              value: postgresql://paraph:$(PARAPH_DATABASE_PASSWORD)@postgres:5432/paraph
             - {name: PARAPH_SCANNER_ACCESS_KEY, value: scanner}
             - {name: PARAPH_REDIS_URL, value: "redis://redis:6379/0"}  # required, but never used here
-          resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 512Mi}}
+          resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 2Gi}}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -23,7 +23,7 @@ tests:
         alertname: ParaphUnreachable
         exp_alerts:
           - exp_labels: {severity: page}
-            exp_annotations: {summary: "No gateway answers, or Redis is down. Run `paraph status`."}
+            exp_annotations: {summary: "No gateway answers, or a store is down. Run `paraph status`."}
   - name: a dirty scanner shows as few accepts
     interval: 1m
     input_series:

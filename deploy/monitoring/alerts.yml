@@ -6,7 +6,7 @@ groups:
         expr: absent(up{job="paraph"} == 1)
         for: 2m
         labels: {severity: page}
-        annotations: {summary: "No gateway answers, or Redis is down. Run `paraph status`."}
+        annotations: {summary: "No gateway answers, or a store is down. Run `paraph status`."}
       - alert: ParaphRoleMissing
         expr: max by (role) (paraph_processes) == 0
         for: 2m

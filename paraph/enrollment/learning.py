@@ -1,7 +1,7 @@
 """From a signer's samples to a template, with a report on each sample."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,15 +10,16 @@ from PIL import Image
 from paraph import limits
 from paraph.copies import Imprint
 from paraph.enrollment.advice import warnings_about
+from paraph.enrollment.judging import MOST_REFERENCES, Judgement, judge_together, signing_acts, without_copies
+from paraph.enrollment.reports import SampleReport, Status
 from paraph.enrollment.screening import Screening
 from paraph.enrollment.specimen_files import read_specimens
 from paraph.enrollment.specimens import Specimen, are_from_tablet, one_act
 from paraph.errors import EnrollmentError, UnreadableError
 from paraph.methods import DEFAULT_METHOD, method_named
 from paraph.sources import Source, name_of
-from paraph.template import SampleReport, Status, Template
+from paraph.template import Template
 
-MOST_REFERENCES = 20
 SLOPPY_FIT = -0.5
 NOTES = {
     Status.BLANK: "Left out: it holds no signature.",
@@ -27,6 +28,7 @@ NOTES = {
     Status.HELD: "Held for a person: it does not fit the signer's established samples.",
     Status.SUPERSEDED: f"Only the newest {MOST_REFERENCES} count.",
 }
+NO_SIGNATURE = "No sample holds a signature. Give pen files or scans; five are best."
 SLOPPY_NOTE = "Kept, but unlike the others. Consider signing it again."
 
 
@@ -62,62 +64,54 @@ def read_samples(source: Source, name: str) -> list[Sample]:
     return [Sample(f"{name} #{number}", specimen) for number, specimen in enumerate(specimens, 1)]
 
 
-def build_template(samples: Sequence[Sample], method: str, established: Collection[str] = ()) -> Template:
-    """`established` names the samples that an earlier template or a person trusted. Others cannot outvote them."""
-    matcher = method_named(method).matcher
-    signed = [sample for sample in samples if sample.specimen]
-    if not signed:
-        problems = sorted({sample.problem for sample in samples if sample.problem})
-        raise EnrollmentError(
-            " ".join(["No sample holds a signature. Give pen files or scans; five are best.", *problems])
-        )
-    specimens = [sample.specimen for sample in signed if sample.specimen]
+def build_template(samples: Sequence[Sample], method: str) -> Template:
+    """A first enrolment: judges the samples together, and learns from those that pass."""
+    specimens = _specimens_of(samples)
     screening = Screening(specimens)
-    statuses = _sort_out(screening, [sample.name in established for sample in signed])
+    return _learn(samples, method, screening, judge_together(screening, range(len(specimens))))
 
-    kept = [place for place, status in enumerate(statuses) if status is Status.USED]
-    scan_of = screening.scans_of_traces(kept)
+
+def derive_template(references: Sequence[Sample], method: str, is_disputed: bool = False) -> Template:
+    """Learns from samples that were admitted earlier, and does not judge whose hand they are."""
+    specimens = _specimens_of(references)
+    screening, places = Screening(specimens), range(len(specimens))
+    statuses = dict.fromkeys(places, Status.DUPLICATE) | dict.fromkeys(without_copies(screening, places), Status.USED)
+    return _learn(references, method, screening, Judgement(statuses, is_disputed))
+
+
+def _specimens_of(samples: Sequence[Sample]) -> list[Specimen]:
+    if specimens := [sample.specimen for sample in samples if sample.specimen]:
+        return specimens
+    raise EnrollmentError(" ".join([NO_SIGNATURE, *sorted({sample.problem for sample in samples if sample.problem})]))
+
+
+def _learn(samples: Sequence[Sample], method: str, screening: Screening, judgement: Judgement) -> Template:
+    signed, specimens = [sample for sample in samples if sample.specimen], _specimens_of(samples)
+    admitted = [place for place, status in judgement.statuses.items() if status is Status.USED]
+    acts, scan_of = signing_acts(screening, admitted), screening.scans_of_traces(admitted)
     trace_of = {scan: trace for trace, scan in scan_of.items()}
-    acts = [place for place in kept if place not in scan_of][-MOST_REFERENCES:]
-    for place in kept:
-        statuses[place] = Status.USED if scan_of.get(place, place) in acts else Status.SUPERSEDED
     references = [
         one_act(specimens[trace_of[act]], specimens[act]) if act in trace_of else specimens[act] for act in acts
     ]
 
     reports = {}
-    for place, (sample, status) in enumerate(zip(signed, statuses, strict=True)):
-        others = [act for act in acts if act != scan_of.get(place, place)]
+    for place, sample in enumerate(signed):
+        own_act = scan_of.get(place, place)
+        status = Status.SUPERSEDED if place in admitted and own_act not in acts else judgement.statuses[place]
+        others = [act for act in acts if act != own_act]
         reports[sample] = _report(sample, status, round(screening.fit(place, others), 2) if others else None)
     fits = [report.fit for report in reports.values() if report.status == Status.USED and report.fit is not None]
-    is_disputed = screening.majority(acts) is None
     return Template(
         method,
-        matcher.learn(references),
+        method_named(method).matcher.learn(references),
         len(references),
         are_from_tablet(references),
-        is_disputed,
-        [reports.get(sample) or _report_on_empty(sample) for sample in samples],
-        warnings_about(references, fits, is_disputed),
-        imprints=[Imprint.of(specimens[place].ink).code for place in kept if specimens[place].is_scanned],
+        judgement.is_disputed,
+        [reports.get(sample) or report_on_empty(sample) for sample in samples],
+        warnings_about(references, fits, judgement.is_disputed),
+        imprints=[Imprint.of(specimens[place].ink).code for place in admitted],
+        imprint_names=[signed[place].name for place in admitted],
     )
-
-
-def _sort_out(screening: Screening, is_established: list[bool]) -> list[Status]:
-    statuses: dict[int, Status] = {}
-    distinct: list[int] = []
-    # Established samples go first, so that a copy never displaces its original.
-    for place in sorted(range(len(is_established)), key=lambda place: not is_established[place]):
-        if screening.original_of(place, distinct) is None:
-            distinct.append(place)
-    if trusted := [place for place in distinct if is_established[place]]:
-        for place in distinct:
-            fits = is_established[place] or screening.would_be_accepted(place, trusted[-MOST_REFERENCES:])
-            statuses[place] = Status.USED if fits else Status.HELD
-    else:
-        majority = screening.majority(distinct) or distinct
-        statuses = {place: Status.USED if place in majority else Status.STRANGER for place in distinct}
-    return [statuses.get(place, Status.DUPLICATE) for place in range(len(is_established))]
 
 
 def _report(sample: Sample, status: Status, fit: float | None) -> SampleReport:
@@ -125,7 +119,7 @@ def _report(sample: Sample, status: Status, fit: float | None) -> SampleReport:
     return SampleReport(sample.name, status, fit, NOTES.get(status, SLOPPY_NOTE if is_sloppy else ""))
 
 
-def _report_on_empty(sample: Sample) -> SampleReport:
+def report_on_empty(sample: Sample) -> SampleReport:
     if sample.problem:
         return SampleReport(sample.name, Status.UNREADABLE, note=sample.problem)
     return SampleReport(sample.name, Status.BLANK, note=NOTES[Status.BLANK])

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 import paraph
-from paraph.enrollment.learning import build_template, read_samples
+from paraph.enrollment.judging import judge_against
+from paraph.enrollment.screening import Screening
+from paraph.enrollment.specimen_files import read_specimens
 from paraph.pen import Trace, session
 from paraph.synthetic import Signer
 from tests.signatures import blank, genuine, session_of, trace_of
@@ -45,11 +48,21 @@ def test_where_no_hand_has_the_majority_nobody_is_accepted():
     assert {paraph.verify(template, genuine(signer)).decision for signer in (1, 2)} == {"review"}
 
 
-def test_an_established_signer_cannot_be_outvoted():
-    established = read_samples(session_of(1), "first visit")
-    later = read_samples(session_of(2, range(8)), "intruder") + read_samples(trace_of(1, 20), "second visit")
-    template = build_template(established + later, "elastic", {sample.name for sample in established})
-    assert statuses(template) == ["used"] * 5 + ["held"] * 8 + ["used"]
+def test_later_samples_can_neither_outvote_the_references_nor_pass_without_any():
+    files = [session_of(1), session_of(2, range(8)), trace_of(1, 20), trace_of(1, 0)]
+    screening = Screening([specimen for file in files for specimen in read_specimens(file)])
+    judged = judge_against(screening, range(5, 15), references=range(5), known=range(5))
+    assert list(judged.statuses.values()) == ["held"] * 8 + ["used", "duplicate"]
+    assert set(judge_against(screening, range(5, 14), references=[], known=range(5)).statuses.values()) == {"held"}
+
+
+def test_a_copy_of_a_reference_is_named_whether_that_was_scanned_or_drawn():
+    template = paraph.enroll([session_of(1, range(3)), genuine(1, 7)])
+    drawn = Image.fromarray(np.pad(~template.inks()[1].mask, 30, constant_values=255))
+    results = [paraph.verify(template, copy) for copy in (drawn, genuine(1, 7))]
+    assert [(one.decision, one.copy_of) for one in results] == [("review", "reference")] * 2
+    assert [one.copied_reference for one in results] == ["source 1 #2", "source 2"]
+    assert "source 1 #2" in results[0].reason
 
 
 def test_the_newest_twenty_count():

@@ -39,6 +39,12 @@ def test_a_template_of_format_2_still_opens_and_knows_copies_of_its_references(m
     assert paraph.verify(template, genuine(1, 3)).copy_of == "reference"
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_template_knows_a_copy_of_a_tablets_reference(version):
+    template = paraph.Template.load(STORED / f"format-{version}-elastic.paraph")
+    assert paraph.verify(template, np.pad(~template.inks()[0].mask, 30, constant_values=255)).copy_of == "reference"
+
+
 def test_a_template_from_an_older_model_verifies_as_a_new_one(template):
     foreign = Descriptions({"shape": np.ones((5, 3, 7), np.int8)}, {"shape": np.ones((5, 1, 1))})
     old = replace(template, learned=replace(template.learned, model="elastic-older", descriptions=foreign, usual=None))
@@ -66,6 +72,17 @@ def test_any_text_is_a_signer_and_stays_in_the_store(template, tmp_path, signer)
     store.put(signer, template)
     assert store.get(signer).id == template.id
     assert [file.parent for file in tmp_path.rglob("*") if file.is_file()] == [store.folder]
+
+
+def test_a_composed_and_a_decomposed_id_are_one_signer_unless_an_earlier_release_stored_both(templates, tmp_path):
+    store, composed, decomposed = FolderStore(tmp_path), "Zo\u00eb", "Zoe\u0308"
+    templates["radon"].save(tmp_path / file_name_of(decomposed))
+    assert store.get(composed).method == "radon"
+    templates["envelope"].save(tmp_path / file_name_of(composed))
+    with pytest.raises(paraph.TemplateError, match="two Unicode spellings"):
+        store.get(composed)
+    store.put(decomposed, templates["elastic"])
+    assert store.get(composed).method == store.get(decomposed).method == "elastic"
 
 
 @given(st.text(max_size=200), st.text(min_size=1, max_size=3))

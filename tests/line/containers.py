@@ -12,12 +12,13 @@ from pathlib import Path
 import yaml
 
 from tests.commands import PARAPH
+from tests.line.postgres import Postgres, free_port
 from tests.line.running import QUICK
 from workers.stack.layout import Layout
 from workers.stack.programs import find_program
 
 ROOT = Path(__file__).parents[2]
-PORTS = {"redis": 6379, "minio": 9000, "gateway": 8000, "flower": 5555}
+PORTS = {"postgres": 5432, "redis": 6379, "minio": 9000, "gateway": 8000, "flower": 5555}
 STORES = {"redis": "redis-server", "minio": "minio"}
 
 
@@ -77,6 +78,7 @@ class Containers:
 
     def __init__(self, services, folder, host="127.0.0.1"):
         self.folder, self.host, self.ports, self.processes = folder, host, Layout.of(folder).ports, {}
+        self.ports["postgres"] = free_port()
         self.services = {name: self._localised(name, service) for name, service in services.items()}
         self.services["redis"]["command"] += ["--bind", host]
 
@@ -84,7 +86,7 @@ class Containers:
         (self.folder / name).mkdir()
         text = json.dumps(service | {"environment": {"HOME": "/tmp"} | QUICK | service.get("environment", {})})
         text = re.sub(r'"/(data|tmp)\b', lambda _: f'"{self.folder / name}', text)
-        text = re.sub(r"\b(redis|minio|gateway):(?=\d)|(?<==):(?=\d)", f"{self.host}:", text).replace(
+        text = re.sub(r"\b(postgres|redis|minio|gateway):(?=\d)|(?<==):(?=\d)", f"{self.host}:", text).replace(
             "0.0.0.0", self.host
         )
         for server, port in PORTS.items():
@@ -115,8 +117,16 @@ class Containers:
 
     @contextmanager
     def running(self):
+        given = self.environment("postgres")  # the image's entry point does what this helper does
+        with Postgres(self.host, self.ports["postgres"], given["POSTGRES_USER"], given["POSTGRES_PASSWORD"]) as server:
+            server.new_database(given["POSTGRES_USER"])
+            yield from self._with_all_others()
+
+    def _with_all_others(self):
         try:
-            for name in sorted(self.services, key=lambda name: (name not in STORES, name != "setup")):
+            for name in sorted(
+                self.services.keys() - {"postgres"}, key=lambda name: (name not in STORES, name != "setup")
+            ):
                 self.processes[name] = self.start(name)
                 if name == "setup":
                     assert self.processes[name].wait(120) == 0

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager
+from functools import cached_property
 from urllib.parse import quote, quote_plus, urlencode, urlsplit
 
 import psutil
@@ -13,6 +14,7 @@ from minio import Minio
 from redis import Redis
 
 from tests.commands import PARAPH, eventually, run
+from tests.line.stores import line_for
 
 QUICK = {"PARAPH_QUIET_SECONDS": "1", "PARAPH_SWEEP_SECONDS": "1", "PARAPH_LEASE_SECONDS": "3"}
 
@@ -23,6 +25,11 @@ class Client:
         self.s3, self.scanner = (self._s3(account) for account in ("S3", "SCANNER"))
         trust = {"ssl_ca_certs": ca_file} if ca_file else {}
         self.redis = Redis.from_url(environment["PARAPH_REDIS_URL"], decode_responses=True, **trust)
+
+    @cached_property
+    def stores(self):
+        """The line's own handle, for what no outside call reaches."""
+        return line_for(self.environment)
 
     def _s3(self, account):
         keys = [self.environment[f"PARAPH_{account}_{kind}_KEY"] for kind in ("ACCESS", "SECRET")]
@@ -73,17 +80,28 @@ class Client:
 
         return eventually(report)
 
+    def statuses(self, signer, samples):
+        return [sample["status"] for sample in self.enrollment(signer, samples)["samples"]]
+
+    def cases(self, signer=None):
+        return [case for case in self.api("GET", "/cases", limit=1000)[1]["cases"] if signer in (None, case["signer"])]
+
+    def rule(self, case_id, decision, **more):
+        status, review = self.api("POST", f"/cases/{case_id}/reviews", {"decision": decision, **more})
+        assert status == 201, review
+        return review
+
     def flower(self, path):
         url = urlsplit(self.environment["PARAPH_FLOWER_URL"])
         headers = urllib3.make_headers(basic_auth=f"{url.username}:{url.password}")
         return urllib3.request("GET", f"http://{url.hostname}:{url.port}{path}", headers=headers)
 
-    def results(self, prefix=""):
+    def results(self, prefix="", **query):
         """Over HTTP. Empty while the gateway or a store is down."""
         found, after = [], "0-0"
         while after:
             try:
-                response = self.http(f"/api/v1/results?after={after}")
+                response = self.http(f"/api/v1/results?{urlencode({'after': after} | query)}")
             except urllib3.exceptions.HTTPError:
                 return []
             if response.status == 503:
@@ -102,8 +120,9 @@ class Client:
 
 
 class RunningLine(Client):
-    def __init__(self, folder, workers=1, is_quick=True, **settings):
-        self.folder = folder
+    def __init__(self, folder, workers=1, is_quick=True, postgres=None, **settings):
+        self.folder, self.postgres = folder, postgres
+        settings |= {"PARAPH_DATABASE_URL": postgres.new_database()} if postgres else {}
         command = [*PARAPH, "up", "--dir", folder, f"--workers={workers}"]
         self.supervisor = subprocess.Popen(
             command, env=os.environ | (QUICK if is_quick else {}) | settings, stdout=subprocess.DEVNULL

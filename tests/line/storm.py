@@ -1,5 +1,6 @@
 """Scans and enrolments go through a line while it suffers one fault after another."""
 
+import os
 import signal
 import time
 from collections import Counter, defaultdict
@@ -36,6 +37,16 @@ def kill_a_child(line):
     eventually(psutil.Process(line.pid("verify")).children)[0].kill()
 
 
+def kill_the_database(line):
+    """SQLite has no server, so there it is every process that has the file open."""
+    if line.postgres:
+        return line.postgres.crash()
+    victims = {role: line.pid(role) for role in ("verify", "enroll", "gateway", "sweeper")}
+    for pid in victims.values():
+        os.killpg(pid, signal.SIGKILL)
+    return eventually(lambda: all(line.pid(role) != pid for role, pid in victims.items()))
+
+
 def switch_events_off(line):
     for bucket in ("scans", "enrollments"):
         insist(partial(line.s3.delete_bucket_notification, bucket))
@@ -58,6 +69,7 @@ FAULTS = {
         f"kill -9 of {role}": lambda line, role=role: line.kill(role)
         for role in ("verify", "enroll", "gateway", "sweeper", "redis", "minio")
     },
+    "kill -9 of the database": kill_the_database,
     "Redis empty": lambda line: insist(line.redis.flushall),
     "events off": switch_events_off,
     "events repeated": repeat_events,
@@ -100,7 +112,7 @@ def seconds_to_decide(line, key):
     """A new, urgent scan must get through every part of the line, so its result shows that work has resumed."""
     began = time.monotonic()
     insist(partial(line.put_scan, key, genuine(1), urgent="true"))
-    eventually(lambda: key in str(insist(partial(line.redis.xrevrange, "paraph:results:stream", count=300))), pause=0.3)
+    eventually(lambda: line.results(key, file=key.partition("/")[2]), pause=0.3)
     return time.monotonic() - began
 
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from redis import Redis
 
-from common.backlog import Backlog
+from common.stores.redis.backlog import Backlog
 from tests.commands import eventually
 from workers.stack.programs import find_program
 
@@ -16,7 +16,7 @@ def backlog(tmp_path_factory):
     command = [find_program("redis-server"), "--port", "0", "--unixsocket", socket, "--save", ""]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
         eventually(socket.exists)
-        yield Backlog(Redis(unix_socket_path=str(socket), decode_responses=True), "test", remembers=True)
+        yield Backlog(Redis(unix_socket_path=str(socket), decode_responses=True), "test", capacity=5)
         server.terminate()
 
 
@@ -28,16 +28,19 @@ def test_jobs_come_in_order_with_the_urgent_first(backlog):
     for job in "cab":
         backlog.add(job, "")
     backlog.add("urgent", "", urgent=True)
-    backlog.add("later", "", delay=60)
     assert [lease.job for lease in take(backlog, 2) + take(backlog)] == ["urgent", "c", "a", "b"]
 
 
 def test_a_job_is_taken_once_however_often_it_is_added(backlog):
     assert [backlog.add("job", ""), backlog.add("job", "")] == [True, False]
-    [lease] = take(backlog)
-    backlog.finish(lease)
-    assert not backlog.add("job", "")
-    assert backlog.unknown_among(["job", "other"]) == {"other"}
+    assert backlog.unknown_among(["job", "other"]) == ["other"]
+    assert len(take(backlog)) == 1
+
+
+def test_a_full_backlog_takes_only_what_is_urgent(backlog):
+    assert [backlog.add(job, "") for job in "abcdef"] == [True] * 5 + [False]
+    assert not backlog.has_room()
+    assert backlog.add("f", "", urgent=True)
 
 
 def test_a_job_asked_for_again_never_runs_beside_itself(backlog):

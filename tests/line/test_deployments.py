@@ -53,7 +53,7 @@ def test_the_kubernetes_manifests_fit_their_schemas_and_are_locked_down(tmp_path
         if "keda.sh" not in manifest["apiVersion"]:
             kubernetes_validate.validate(manifest, kubernetes_validate.utils.latest_version(), strict=True)
     pods = [manifest["spec"]["template"]["spec"] for manifest in manifests if "template" in manifest.get("spec", {})]
-    assert [pod["securityContext"]["runAsNonRoot"] for pod in pods] == [True] * 7
+    assert [pod["securityContext"]["runAsNonRoot"] for pod in pods] == [True] * 8
     containers = [container for pod in pods for container in pod["containers"] + pod.get("initContainers", [])]
     assert all(one["securityContext"]["readOnlyRootFilesystem"] and one["resources"]["requests"] for one in containers)
 
@@ -148,8 +148,8 @@ def test_workers_in_networks_of_their_own_lose_nothing_when_one_is_cut_off(tmp_p
     isolated = ["unshare", "--map-root-user", "--net"]
     if not (shutil.which("ip") and shutil.which("unshare")) or subprocess.run([*isolated, "true"]).returncode:
         pytest.skip("needs iproute2 and the right to make network namespaces")
-    for program in ("redis-server", "minio"):
-        find_program(program)  # there is no way out of the namespace to fetch them
+    for program in (["redis-server"], ["minio"], ["postgres", "postgresql"]):
+        find_program(*program)  # there is no way out of the namespace to fetch them
     (tmp_path / "services.json").write_text(json.dumps(compose_containers(tmp_path)))
     assert subprocess.run([*isolated, sys.executable, "-m", "tests.line.partition", tmp_path], cwd=ROOT).returncode == 0
 

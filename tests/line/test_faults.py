@@ -1,18 +1,14 @@
 """Exactly one result for each scan, whatever breaks."""
 
 import io
-import signal
 
-import psutil
 import pytest
-from PIL import Image
 
 import paraph
 from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
-from tests.line.running import RunningLine
 from tests.line.storm import FAULTS, run_storm
-from tests.signatures import forged, fresh, genuine, saved, session_of
+from tests.signatures import forged, fresh, genuine, session_of
 
 pytestmark = pytest.mark.usefixtures("enrolled")
 
@@ -26,12 +22,12 @@ def enrolled(line):
 
 
 def test_a_storm_of_faults_loses_nothing_and_doubles_nothing(line):
-    outcome = run_storm(line, scans=330, signers=11)
+    outcome = run_storm(line, scans=360, signers=12)
     assert outcome.wrong == []
     assert outcome.pauses.keys() == FAULTS.keys()
 
 
-def test_an_empty_redis_is_refilled_with_the_very_same_results(line):
+def test_an_empty_redis_changes_no_result_and_forgets_no_waiting_scan(line):
     line.put_scan("alice/kept", genuine(1))
     line.put_scan("awaited/scan", genuine(2))
     line.wait_for("alice/kept"), line.wait_for("awaited/")
@@ -72,21 +68,6 @@ def test_a_scan_that_keeps_failing_ends_as_failed_and_can_be_retried(line, templ
     store(template.to_bytes())
     assert line.run("retry").stdout == "Scans sent again: 1\n"
     assert [result["decision"] for result in line.wait_for("broken/")] == ["accept"]
-
-
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["crashes", "hangs"])
-def test_a_document_that_brings_down_its_worker_fails_and_blocks_nothing(tmp_path, blow):
-    slow = saved(Image.new("RGB", (8000, 8000), "white"), compress_level=1)
-    with RunningLine(tmp_path, PARAPH_MAX_TRIES="2", PARAPH_STEP_LIMIT_SECONDS="8") as line:
-        line.put_scan("poison", slow)
-        for attempt in ("1", "2"):
-            eventually(lambda attempt=attempt: attempt in line.redis.hvals("paraph:verify:tries"), pause=0.01)
-            for child in psutil.Process(line.pid("verify")).children():
-                child.send_signal(blow)
-        line.put_scan("next", b"")
-        results = {result["key"]: result for result in line.wait_for("", 2)}
-        assert (results["poison"]["decision"], results["next"]["decision"]) == ("failed", "unreadable")
-        assert "after 2 tries. Its worker crashed" in results["poison"]["reason"]
 
 
 def test_without_any_events_the_listing_feeds_the_line(line):

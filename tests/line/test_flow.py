@@ -42,9 +42,6 @@ def test_each_scan_gets_the_result_that_the_library_gives(line, template):
     for result in results:
         expected = paraph.verify(template, scans[result["key"]])
         assert (result["signer"], result["decision"], result["score"]) == ("alice", expected.decision, expected.score)
-        assert (
-            json.loads(line.s3.get_object("results", f"final/{result['id']}.json").read()) | {"review": None} == result
-        )
         assert line.http(f"/api/v1/results/{result['id']}").json() == result
     assert [result for result in json_lines(line.run("results", "--json")) if result["key"] in scans] == results
 
@@ -128,10 +125,6 @@ def test_a_scan_for_an_unknown_signer_is_tried_again_when_they_enrol(line):
     ]
     line.put_specimen("late/visit.json", session_of(3))
     eventually(lambda: decisions(line.results("late/")) == [("scan", "accept")])
-    scan_id = line.wait_for("late/")[0]["id"]
-    assert [
-        found.object_name for found in line.s3.list_objects("results", recursive=True) if scan_id in found.object_name
-    ] == [f"final/{scan_id}.json"]
 
 
 def test_a_scan_waits_for_all_the_loose_files_before_it(line):
@@ -144,7 +137,7 @@ def test_a_scan_waits_for_all_the_loose_files_before_it(line):
     assert [sample["status"] for sample in line.enrollment("loose", 5)["samples"]] == ["used"] * 4 + ["unreadable"]
 
 
-def test_overwriting_a_specimen_does_not_replace_the_signer_but_deleting_does(line):
+def test_overwriting_a_specimen_does_not_replace_the_signer_and_deleting_it_leaves_no_template(line):
     line.put_specimen("victim/visit.json", session_of(1))
     line.enrollment("victim", 5)
     line.put_specimen("victim/visit.json", session_of(2, range(8)))

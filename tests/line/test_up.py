@@ -1,9 +1,14 @@
+import shutil
+import signal
+
 import psutil
+import pytest
+from PIL import Image
 
 import paraph
 from tests.commands import eventually, run
 from tests.line.running import RunningLine
-from tests.signatures import genuine, session_of
+from tests.signatures import genuine, saved, session_of
 
 
 def test_a_line_is_private_stops_cleanly_and_keeps_its_data(tmp_path, templates):
@@ -33,24 +38,37 @@ def test_a_line_is_private_stops_cleanly_and_keeps_its_data(tmp_path, templates)
         assert again.wait_for("alice/relearned")[0]["method"] == "elastic"
 
 
-def test_old_results_leave_redis_and_are_still_listed_once(tmp_path):
-    with RunningLine(tmp_path, PARAPH_RESULTS_IN_REDIS_SECONDS="1") as line:
-        line.put_scan("nobody/waiting", genuine(1))
-        for number in range(5):
-            line.put_scan(f"nobody/{number}", b"")
-        before = line.wait_for("nobody/", 6)
-        eventually(lambda: line.redis.xlen("paraph:results:stream") == 1)  # the one that waits for its signer
-        assert line.results() == before
-        assert line.http(f"/api/v1/results/{before[-1]['id']}").json() == before[-1]
-
-        line.redis.flushall()
-        line.put_scan("nobody/0", b"")
-        line.put_scan("nobody/last", b"")
-        after = line.wait_for("nobody/", 7)
-        assert sorted(result["key"] for result in after) == sorted(["nobody/last", *(r["key"] for r in before)])
-
-
 def test_a_role_that_cannot_start_is_named_with_its_cause(tmp_path):
     finished = run("up", "--dir", tmp_path, environment={"PARAPH_THRESHOLDS": str(tmp_path / "missing.json")})
     assert finished.returncode == 2
     assert "missing.json is not a file of thresholds" in finished.stderr
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["crashes", "hangs"])
+def test_a_document_that_brings_down_its_worker_fails_and_blocks_nothing(tmp_path, blow):
+    slow = saved(Image.new("RGB", (8000, 8000), "white"), compress_level=1)
+    with RunningLine(tmp_path, PARAPH_MAX_TRIES="2", PARAPH_STEP_LIMIT_SECONDS="8") as line:
+        line.put_scan("poison", slow)
+        for attempt in ("1", "2"):
+            eventually(lambda attempt=attempt: attempt in line.redis.hvals("paraph:verify:tries"), pause=0.01)
+            for child in psutil.Process(line.pid("verify")).children():
+                child.send_signal(blow)
+        line.put_scan("next", b"")
+        results = {result["key"]: result for result in line.wait_for("", 2)}
+        assert (results["poison"]["decision"], results["next"]["decision"]) == ("failed", "unreadable")
+        assert "after 2 tries. Its worker crashed" in results["poison"]["reason"]
+
+
+def test_a_folder_that_was_open_to_all_is_made_private_and_redis_writes_nothing_to_it(tmp_path):
+    (tmp_path / "redis").mkdir()
+    for folder in (tmp_path, tmp_path / "redis"):
+        folder.chmod(0o755)
+    with RunningLine(tmp_path) as line:
+        line.put_specimen("alice/visit.json", session_of(1))
+        line.verify("alice", genuine(1))
+        assert [entry for entry in (tmp_path, *tmp_path.iterdir()) if entry.stat().st_mode & 0o077] == []
+    assert list((tmp_path / "redis").iterdir()) == []
+
+    shutil.rmtree(tmp_path / "database")
+    finished = run("up", "--dir", tmp_path)
+    assert (finished.returncode, "not of one line" in finished.stderr) == (2, True)

@@ -4,7 +4,9 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from sqlalchemy import delete
 
+from common.stores.sql import schema
 from tests.line.running import RunningLine
 from tests.signatures import session_of
 
@@ -13,12 +15,12 @@ _names = itertools.count()
 
 
 @pytest.fixture(scope="package")
-def line(tmp_path_factory):
+def line(tmp_path_factory, database_server):
     """It audits every accept, so that the draw is no matter of chance."""
     folder = tmp_path_factory.mktemp("line")
     (folder / "profiles.toml").write_text("[left]\nx = 0.25\ny = 0.58\nwidth = 0.35\nheight = 0.32")
     settings = {"PARAPH_AUDIT_SHARE": "1", "PARAPH_PROFILES": str(folder / "profiles.toml")}
-    with RunningLine(folder, workers=2, **settings) as running:
+    with RunningLine(folder, workers=2, postgres=database_server, **settings) as running:
         yield running
 
 
@@ -38,7 +40,8 @@ def enrol(line):
 @pytest.fixture
 def empty_desk(line):
     line.wait_until_idle()
-    line.redis.delete(*(f"paraph:desk:{part}" for part in ("queue", "cases", "holders", "held_until")))
+    with line.stores.database.write() as db:
+        db.connection.execute(delete(schema.cases))
 
 
 @pytest.fixture(scope="package")

@@ -23,6 +23,8 @@ NO_CASE = f"{'0' * 20}-{'0' * 20}"
         ("GET", "/cases", {"reviewer"}),
         ("POST", f"/cases/{NO_CASE}/reviews", {"reviewer"}),
         ("DELETE", "/specimens", {"reviewer"}),
+        ("PUT", "/specimens", {"reviewer"}),
+        ("PUT", "/references", {"reviewer"}),
         ("DELETE", "/signers", set()),
         ("PUT", "/policies/any", set()),
     ],
@@ -35,12 +37,10 @@ def test_a_role_may_do_its_own_work_only(line, tokens, method, path, allowed):
 def test_a_removed_token_is_refused_and_no_secret_is_stored(line):
     secret = line.run("token", "add", "brief", "--role=clerk").stdout.strip()
     assert line.api("GET", "/signers", token=secret)[0] == 200
-    kept = [
-        line.s3.get_object("results", one.object_name).read()
-        for one in line.s3.list_objects("results", "registry/", True)
-    ]
-    assert b"$argon2id$" in b"".join(kept)
-    assert not any(text.encode() in b"".join(kept) for text in (secret, line.environment["PARAPH_ADMIN_PASSWORD"]))
+    with line.stores.database.snapshot() as db:
+        kept = str(list(db.dump.batches()))
+    assert "$argon2id$" in kept
+    assert not any(text in kept for text in (secret, line.environment["PARAPH_ADMIN_PASSWORD"]))
     line.run("token", "remove", "brief")
     assert line.api("GET", "/signers", token=secret)[0] == 401
 

@@ -59,6 +59,23 @@ def test_a_paper_card_is_uploaded_and_the_signer_erased(line, log_in):
     eventually(lambda: line.api("GET", "/signers/paper")[0] == 404)
 
 
+def test_two_peoples_cards_chosen_together_are_disputed_until_a_reviewer_starts_afresh(line, log_in):
+    page = log_in(path="/capture?signer=two%20cards")
+    cards = [card_of([Signer(hand).sign(occasion) for occasion in range(4)]) for hand in (1, 2)]
+    page.get_by_label("upload").set_input_files(
+        [{"name": "c.tif", "mimeType": "image/tiff", "buffer": c} for c in cards]
+    )
+    expect(page.locator("#sent")).to_contain_text("8 samples")
+    assert line.enrollment("two cards", 8)["disputed"]
+    page.goto("/signer?signer=two%20cards")
+    page.on("dialog", lambda dialog: dialog.accept())
+    for box in page.get_by_role("checkbox").all()[:4]:
+        box.check()
+    page.get_by_role("button", name="Start afresh").click()
+    expect(page.locator("td .badge")).to_have_text(["used"] * 4 + ["retired"] * 4)
+    assert line.verify("two cards", genuine(1))["decision"] == "accept"
+
+
 def review_of(line, result):
     return eventually(lambda: line.api("GET", f"/cases/{result['id']}/reviews")[1])
 

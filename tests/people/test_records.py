@@ -5,17 +5,14 @@ import io
 import json
 
 import pytest
+from minio.commonconfig import ENABLED
+from minio.versioningconfig import VersioningConfig
+from sqlalchemy import update
 
-from tests.commands import eventually, json_lines
+from common.records.scans import now
+from common.stores.sql import schema
+from tests.commands import json_lines
 from tests.signatures import blank, forged, fresh, genuine, session_of, trace_of
-
-
-def waiting(line):
-    return line.api("GET", "/cases")[1]["cases"]
-
-
-def statuses(line, signer, count):
-    return [sample["status"] for sample in line.enrollment(signer, count)["samples"]]
 
 
 @pytest.mark.usefixtures("empty_desk")
@@ -30,7 +27,7 @@ def test_urgent_and_old_cases_come_first_and_never_to_two_reviewers(line, enrol,
     }.items():
         line.put_scan(f"{signer}/{name}", scan, urgent=str(name == "urgent"))
         line.wait_for(f"{signer}/{name}")
-    cases = waiting(line)
+    cases = line.cases()
     assert [(case["result"]["key"].partition("/")[2], case["kind"]) for case in cases] == [
         ("urgent", "document"),
         ("old", "document"),
@@ -42,7 +39,8 @@ def test_urgent_and_old_cases_come_first_and_never_to_two_reviewers(line, enrol,
     )
     assert [first, second] == cases[:2]
     assert line.api("POST", f"/cases/{first['id']}/reviews", {"decision": "accept"})[0] == 409
-    line.redis.hset("paraph:desk:held_until", first["id"], 0)  # the reviewer went home
+    with line.stores.database.write() as db:  # the reviewer went home
+        db.connection.execute(update(schema.cases).where(schema.cases.c.id == first["id"]).values(held_until=now()))
     assert line.api("POST", "/cases/claim")[1]["case"] == first
 
 
@@ -56,7 +54,7 @@ def test_a_review_is_appended_beside_the_machines_decision(line, enrol):
     listed = line.api("GET", f"/results/{result['id']}")[1]
     assert listed.pop("review")["revision"] == 2
     assert listed == result
-    assert result["id"] not in [case["id"] for case in waiting(line)]
+    assert result["id"] not in [case["id"] for case in line.cases()]
 
 
 def test_reviews_cases_tokens_and_policies_survive_the_loss_of_redis(line, enrol, tokens):
@@ -65,12 +63,10 @@ def test_reviews_cases_tokens_and_policies_survive_the_loss_of_redis(line, enrol
     review = line.api("POST", f"/cases/{decided}/reviews", {"decision": "reject", "note": "shaky"})[1]
     line.api("PUT", "/policies/kept", {"stricter_by": 1})
     line.api("POST", "/enrollments", trace_of(2, 0), signer=signer)
-    assert statuses(line, signer, 6)[-1] == "held"
+    assert line.statuses(signer, 6)[-1] == "held"
     line.redis.flushall()
     assert line.api("GET", "/policies", token=tokens["clerk"])[1]["kept"]["stricter_by"] == 1
-    eventually(
-        lambda: line.api("GET", "/signers", starting=signer)[1]["signers"] and line.api("GET", "/cases")[0] == 200
-    )
+    assert signer in line.api("GET", "/signers", starting=signer)[1]["signers"]
     assert line.api("GET", f"/cases/{decided}/reviews")[1] == [review]
     ours = {
         case["kind"]: case["id"]
@@ -94,18 +90,18 @@ def test_an_export_keeps_text_as_text(line, enrol):
 def test_a_held_specimen_counts_only_once_a_person_accepts_it(line, enrol):
     signer = enrol()
     line.api("POST", "/enrollments", session_of(2, range(2)), signer=signer)
-    assert statuses(line, signer, 7)[5:] == ["held", "held"]
-    for case, decision in zip(waiting(line), ("accept", "reject"), strict=True):
+    assert line.statuses(signer, 7)[5:] == ["held", "held"]
+    for case, decision in zip(line.cases(), ("accept", "reject"), strict=True):
         assert line.api("POST", f"/cases/{case['id']}/reviews", {"decision": decision})[0] == 201
-    assert statuses(line, signer, 7)[5:] == ["used", "retired"]
-    assert waiting(line) == []
+    assert line.statuses(signer, 7)[5:] == ["used", "retired"]
+    assert line.cases() == []
 
 
 def test_a_reviewer_adds_and_retires_references_and_the_machine_does_neither(line, enrol):
     signer = enrol()
     line.verify(signer, fresh(1))
     before = line.verify(signer, forged(1))
-    assert statuses(line, signer, 5) == ["used"] * 5
+    assert line.statuses(signer, 5) == ["used"] * 5
     reviews = f"/cases/{before['id']}/reviews"
     assert line.api("POST", reviews, {"decision": "reject", "add_reference": True})[0] == 409
     assert line.api("POST", reviews, {"decision": "accept", "add_reference": True})[0] == 201
@@ -118,10 +114,11 @@ def test_a_reviewer_adds_and_retires_references_and_the_machine_does_neither(lin
 
 def stored(line):
     listings = (line.s3.list_objects(bucket, "", True, include_version=True) for bucket in ("enrollments", "templates"))
-    return {found.object_name for listing in listings for found in listing if "erased/" not in found.object_name}
+    return {found.object_name for listing in listings for found in listing}
 
 
 def test_erasing_leaves_only_scans_and_results_even_while_the_signer_is_being_learned(line, enrol):
+    line.s3.set_bucket_versioning("templates", VersioningConfig(ENABLED))
     line.wait_until_idle()
     before, signer = stored(line), enrol(name="c/o Zoë")
     result = line.verify(signer, genuine(1))
@@ -133,14 +130,13 @@ def test_erasing_leaves_only_scans_and_results_even_while_the_signer_is_being_le
     line.wait_until_idle()
     assert stored(line) == before
     assert json.dumps(signer) not in line.run("signers", "--json").stdout
-    assert [case["kind"] for case in line.api("GET", "/cases", limit=1000)[1]["cases"] if case["signer"] == signer] == [
-        "audit"
-    ]
+    assert line.cases(signer) == []
     assert line.api("GET", f"/results/{result['id']}")[1]["decision"] == "accept"
     assert line.verify(signer, fresh(1))["decision"] == "unknown_signer"
     enrol(name=signer)
     assert line.verify(signer, genuine(1))["decision"] == "accept"  # nothing remembers the first time
-    assert line.run("erase", signer, typed="n\n").returncode != 0
+    declined = line.run("erase", signer, typed="n\n")
+    assert (declined.returncode, "Their scans stay" in declined.stdout) == (1, True)
     assert json_lines(line.run("enrollment", signer, "--json"))[0]["samples"]
     assert line.run("erase", signer, "--yes").returncode == 0
     line.wait_until_idle()

@@ -4,11 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from common.buckets import Buckets
-from common.history import History
-from common.settings import Settings
-from paraph.copies import Imprint
-from paraph.finding.signatures import signatures_in
 from tests.commands import eventually
 from tests.signatures import cash_letter, cheque, copied, fresh, fresh_cheque, genuine
 
@@ -90,13 +85,10 @@ def test_a_copy_goes_to_review_with_its_score_and_its_original(line, enrol):
     assert line.verify(signer, fresh(1))["decision"] == "accept"
 
 
-def test_of_racing_copies_one_is_the_original_and_stays_so_when_it_is_retried(line):
-    names = {name.removeprefix("PARAPH_").lower(): value for name, value in line.environment.items()}
-    history = History(Buckets(Settings(**{name: names[name] for name in names.keys() & Settings.model_fields.keys()})))
-    for occasion in range(4):  # the first race makes the history, and the others change it
-        imprint, scans = Imprint.of(next(signatures_in(fresh(1)))), [f"{occasion}-{n}" for n in range(8)]
-        with ThreadPoolExecutor(8) as workers:
-            originals = list(workers.map(history.original_of, ["racer"] * 8, scans, [imprint] * 8))
-        winner = scans[originals.index(None)]
-        assert originals.count(winner) == 7
-        assert history.original_of("racer", winner, imprint) is None
+def test_of_racing_copies_only_one_is_accepted(line, enrol):
+    signer = enrol()
+    for _ in range(3):
+        with ThreadPoolExecutor(6) as scanners:
+            results = list(scanners.map(line.verify, [signer] * 6, [fresh(1)] * 6))
+        [original] = [result["id"] for result in results if result["decision"] == "accept"]
+        assert [result["copy_of"] for result in results].count(original) == 5

@@ -8,7 +8,7 @@ import traceback
 import typer
 
 from paraph.errors import ParaphError
-from workers.cli import administration, client, folder, measuring, roles, signers, training
+from workers.cli import administration, backups, client, folder, measuring, serving, signers, training
 from workers.cli.output import printable
 
 ERROR, CRASH = 2, 3  # 1 means "not accepted"
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (folder, roles, client, signers, administration, measuring, training):
+for group in (folder, serving, client, signers, administration, backups, measuring, training):
     app.add_typer(group.commands)
 
 

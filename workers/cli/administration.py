@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer, prompt
 
-from common.roles import Role
+from common.records.roles import Role
 from workers.cli.client import connected_line
 from workers.cli.output import print_table
 
@@ -23,48 +23,56 @@ WithRole = Annotated[Role, Option("--role")]
 @account.command("set")
 def set_account(name: Name, role: WithRole) -> None:
     """Add an account, or change its role and password. The password is asked for, or read from standard input."""
+    from common.workflows.accounts import put_account
+
     if sys.stdin.isatty():
         password = prompt("Password", hide_input=True, confirmation_prompt=True)
     else:
         password = sys.stdin.readline().rstrip("\r\n")
     with connected_line() as line:
-        line.accounts.put(name, role, password)
+        put_account(line, name, role, password)
 
 
 @account.command("list")
 def list_accounts() -> None:
     """Show every account with its role."""
-    with connected_line() as line:
-        print_table(("name", "role"), [(name, one.role) for name, one in line.accounts.people.all().items()])
+    with connected_line() as line, line.database.read() as db:
+        print_table(("name", "role"), [(one.name, one.role) for one in db.accounts.all()])
 
 
 @account.command("remove")
 def remove_account(name: Name) -> None:
     """Remove an account, which also logs it out."""
+    from common.workflows import accounts
+
     with connected_line() as line:
-        line.accounts.remove(name)
+        accounts.remove_account(line, name)
 
 
 @token.command("add")
 def add_token(name: Name, role: WithRole) -> None:
     """Make a token and print it. It cannot be shown again."""
+    from common.workflows import accounts
+
     with connected_line() as line:
-        print(line.accounts.add_token(name, role))
+        print(accounts.add_token(line, name, role))
 
 
 @token.command("list")
 def list_tokens() -> None:
     """Show every token's name and role."""
-    with connected_line() as line:
-        tokens = line.accounts.tokens.all().values()
+    with connected_line() as line, line.database.read() as db:
+        tokens = db.tokens.all()
     print_table(("name", "role", "made"), sorted((one.name, one.role, f"{one.made_at:%Y-%m-%d}") for one in tokens))
 
 
 @token.command("remove")
 def remove_token(name: Name) -> None:
     """Revoke a token."""
+    from common.workflows import accounts
+
     with connected_line() as line:
-        line.accounts.remove_token(name)
+        accounts.remove_token(line, name)
 
 
 @policy.command("set")
@@ -74,23 +82,23 @@ def set_policy(
     always_review: Annotated[bool, Option("--always-review", help="Have a person confirm every accept.")] = False,
 ) -> None:
     """Add or change a policy."""
-    from common.accounts import checked_name
-    from common.policies import Policy
+    from common.records.policies import Policy
+    from common.workflows.accounts import checked_name
 
-    with connected_line() as line:
-        line.policies.put(checked_name(name), Policy(stricter_by=stricter_by, always_review=always_review))
+    with connected_line() as line, line.database.write() as db:
+        db.policies.put(checked_name(name), Policy(stricter_by=stricter_by, always_review=always_review))
 
 
 @policy.command("list")
 def list_policies() -> None:
     """Show every policy."""
-    with connected_line() as line:
-        rows = [(name, one.stricter_by, one.always_review) for name, one in line.policies.all().items()]
+    with connected_line() as line, line.database.read() as db:
+        rows = [(name, one.stricter_by, one.always_review) for name, one in db.policies.all().items()]
     print_table(("name", "stricter by", "always review"), rows)
 
 
 @policy.command("remove")
 def remove_policy(name: Name) -> None:
     """Remove a policy. Scans that name it go to review."""
-    with connected_line() as line:
-        line.policies.remove(name)
+    with connected_line() as line, line.database.write() as db:
+        db.policies.remove(name)

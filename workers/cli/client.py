@@ -6,20 +6,23 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from common.export_kinds import Format, Records
+from common.records.exports import Format, Records
 from paraph.errors import ParaphError
 from paraph.results import Decision
 from workers.cli.folder import AsJson, Profile, Signer
 from workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:
-    from common.line import Line
-    from common.records import ScanResult, Selection
+    from common.records.cases import ReviewedResult
+    from common.records.listings import Selection
+    from common.records.scans import ScanResult
+    from common.stores.line import Line
 
 commands = Typer()
 
@@ -38,15 +41,20 @@ def submit(
     profile: Profile = None,
 ) -> None:
     """Put files in the line's bucket, and print their keys."""
-    from common.buckets import ENROLLMENTS, SCANS
-    from common.keys import encode_signer
-    from common.records import metadata_for
+    from common.records.keys import in_key
+    from common.records.scans import metadata_for
+    from common.stores.buckets import ENROLLMENTS, SCANS
 
-    metadata = metadata_for(signers or [], need, policy, profile) | ({"urgent": "true"} if urgent else {})
-    bucket = ENROLLMENTS if enroll else SCANS
-    with connected_line() as line:
+    if enroll:
+        from common.workflows.enrolling.waiting import together
+
+        bucket, metadata = ENROLLMENTS, together(len(files))
+    else:
+        bucket = SCANS
+        metadata = metadata_for(signers or [], need, policy, profile) | ({"urgent": "true"} if urgent else {})
+    with connected_line(must_be_open=False) as line:
         for file in with_progress(files, len(files), "Uploading"):
-            key = f"{encode_signer(signer)}/{file.name}"
+            key = f"{in_key(signer)}/{file.name}"
             line.buckets.put(bucket, key, file.read_bytes(), metadata)
             print(f"{bucket}/{printable(key)}")
 
@@ -55,17 +63,19 @@ def submit(
 def results(
     signer: Annotated[str | None, Option(help="Only this signer's.")] = None,
     decision: Annotated[Decision | None, Option(help="Only those with this decision.")] = None,
+    file: Annotated[str | None, Option(help="Only those of a file with this name, in any folder.")] = None,
+    day: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="Only those of this day, in UTC.")] = None,
     document: Annotated[str | None, Option("--id", help="Only this document, by its id in the logs or Flower.")] = None,
     as_json: AsJson = False,
     follow: Annotated[bool, Option("--follow", help="Go on printing results as they come.")] = False,
 ) -> None:
     """Print the line's results, in the order in which they finished."""
-    from common.records import Selection
+    from common.records.keys import composed
+    from common.records.listings import Selection
 
+    selection = Selection(signer and composed(signer), decision, file and composed(file), day.date() if day else None)
     with connected_line() as line, suppress(KeyboardInterrupt):
-        selection = Selection(signer, decision)
-        pages = [line.results.find(document.partition(".")[0])] if document else _pages(line, selection, follow)
-        chosen = (result for page in pages for result in line.desk.with_reviews(page) if selection.holds(result))
+        chosen = _of_document(line, selection, document) if document else _listed(line, selection, follow)
         if not (as_json or follow):
             print_results(chosen)
         for result in chosen:
@@ -76,28 +86,27 @@ def results(
 @commands.command()
 def export(records: Records, file_format: Annotated[Format, Option("--format")] = Format.CSV) -> None:
     """Print all results or all reviews, as CSV for a spreadsheet or as JSON lines."""
-    from common.export import export
-    from common.refill import refill
+    from common.workflows.export import export
 
     with connected_line() as line:
-        refill(line)
         sys.stdout.buffer.writelines(text.encode() for text in export(line, records, file_format))
 
 
 @commands.command()
 def retry() -> None:
     """Run every failed scan again."""
+    from common.workflows.admission import retry_failed
+
     with connected_line() as line:
-        failed = [line.results.recent.get(scan) for scan in line.results.recent.open_ids(Decision.FAILED)]
-        print(f"Scans sent again: {sum(line.admit(result.upload, again=True) for result in failed if result)}")
+        print(f"Scans sent again: {retry_failed(line)}")
 
 
 @commands.command()
 def status(as_json: AsJson = False) -> None:
     """Show the roles, the backlog and what is wrong. Exits with 1 if anything is."""
-    from common.status import status_of
+    from common.workflows.status import status_of
 
-    with connected_line() as line:
+    with connected_line(must_be_open=False) as line:
         found = status_of(line)
     if as_json:
         print(json.dumps(asdict(found)))
@@ -111,6 +120,8 @@ def status(as_json: AsJson = False) -> None:
         for headings, rows in tables.items() if found.roles else ():
             print_table(headings, rows)
             print()
+        if found.disputed:
+            print(f"Disputed, until a reviewer starts afresh: {printable(', '.join(found.disputed[:20]))}")
         print("\n".join(found.problems) or "All is well.")
     raise Exit(1 if found.problems else 0)
 
@@ -129,30 +140,35 @@ def _row(result: "ScanResult") -> tuple[str, ...]:
     )
 
 
-def _pages(line: "Line", selection: "Selection", follow: bool) -> Iterator[list["ScanResult"]]:
-    from common.ledger import Position
-    from common.line import OUTAGES
-    from common.refill import refill
+def _of_document(line: "Line", selection: "Selection", task_id: str) -> Iterator["ReviewedResult"]:
+    with line.database.read() as db:
+        return iter(db.reviews.beside(db.results.of_document(task_id.partition(".")[0], selection)))
 
-    position = Position()
+
+def _listed(line: "Line", selection: "Selection", follow: bool) -> Iterator["ReviewedResult"]:
+    from common.stores.errors import OUTAGES
+    from common.workflows.listing import results_after
+
+    last = 0
     while True:
         with suppress(*(OUTAGES if follow else ())):
-            refill(line)
-            for page in line.results.pages_after(position, selection):
-                yield [result for _, result in page]
-                position = page[-1][0]
+            for position, result in results_after(line, selection, last):
+                yield result
+                last = position
         if not follow:
             return
         time.sleep(FOLLOW_SECONDS)
 
 
 @contextmanager
-def connected_line() -> Iterator["Line"]:
+def connected_line(must_be_open: bool = True) -> Iterator["Line"]:
     from redis.exceptions import RedisError
 
-    from common.line import the_line
+    from common.stores.line import the_line
 
     try:
+        if must_be_open:
+            the_line().check_open()
         yield the_line()
     except RedisError as error:
         raise ParaphError(f"Redis does not answer ({error}). Is the line running?") from error

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from unicodedata import normalize
 
 from typer import Argument, BadParameter, Exit, Option, Typer
 
@@ -18,13 +19,13 @@ from workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:
     from paraph.batch import Job
-    from paraph.template import SampleReport
+    from paraph.enrollment.reports import SampleReport
 
 commands = Typer()
 
 DEFAULT_STORE = Path("paraph-templates")
 FILES_WORTH_A_POOL = 40
-Signer = Annotated[str, Argument(help="The signer's id: any text.")]
+Signer = Annotated[str, Argument(help="The signer's id: any text.", callback=lambda text: normalize("NFC", text))]
 Store = Annotated[Path, Option(envvar="PARAPH_STORE", file_okay=False, help="The folder of templates.")]
 MethodName = Annotated[str, Option("--method", envvar="PARAPH_METHOD", help=f"One of: {', '.join(PACKAGES)}.")]
 Profile = Annotated[str | None, Option(help="Where the form is signed: a name in the file PARAPH_PROFILES.")]

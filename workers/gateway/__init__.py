@@ -9,11 +9,11 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from common.line import the_line
 from common.logs import log_as_json
+from common.stores.line import the_line
 from tasks.app import connect
 from workers.gateway import api, errors, events, health, metrics, pages
-from workers.gateway.guard import Guard
+from workers.gateway.middleware import RequestLimits
 from workers.liveness import beat, repeat
 
 
@@ -33,6 +33,6 @@ def _application() -> FastAPI:
     for part in (events, health, metrics, api, pages):
         application.include_router(part.router)
     application.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    application.add_middleware(Guard)
+    application.add_middleware(RequestLimits)
     errors.install(application)
     return application

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from common.accounts import User
-from common.line import the_line
-from common.refill import is_filled
-from common.roles import Role
+from common.records.accounts import User
+from common.records.roles import Role
+from common.stores.line import the_line
+from common.workflows.accounts import bearer_of, person_with
 
 SESSION_COOKIE, CSRF_HEADER = "paraph_session", "X-CSRF-Token"
 OPERATOR = User("token:PARAPH_API_TOKEN", Role.ADMINISTRATOR)
@@ -28,6 +28,7 @@ def requires(setting: str) -> Any:
 
 def _with_role(*roles: Role) -> Any:
     def check(request: Request, bearer: Bearer) -> User:
+        the_line().check_open()
         request.state.user = user = _bearer_of(bearer.credentials) if bearer else _person(request)
         if user is None:
             raise _unauthorized()
@@ -44,22 +45,17 @@ Reviewer = Annotated[User, _with_role(Role.REVIEWER)]
 Administrator = Annotated[User, _with_role()]
 
 
-def check_filled() -> None:
-    if not is_filled(the_line()):
-        raise HTTPException(503, "Redis is being refilled from the buckets. Try again shortly.", {"Retry-After": "2"})
-
-
 def is_same(given: str, secret: str) -> bool:
     return bool(secret) and secrets.compare_digest(given.encode(), secret.encode())
 
 
 def _bearer_of(token: str) -> User | None:
-    return OPERATOR if _is_setting(token, "api_token") else the_line().accounts.bearer_of(token)
+    return OPERATOR if _is_setting(token, "api_token") else bearer_of(the_line(), token)
 
 
 def _person(request: Request) -> User | None:
     session = request.cookies.get(SESSION_COOKIE)
-    user = the_line().accounts.person_with(session) if session else None
+    user = person_with(the_line(), session) if session else None
     if user and request.method != "GET" and not is_same(request.headers.get(CSRF_HEADER, ""), user.csrf):
         raise HTTPException(403, "The request lacks this session's CSRF token. Reload the page.")
     return user

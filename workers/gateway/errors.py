@@ -10,8 +10,8 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from kombu.exceptions import OperationalError
 from starlette.exceptions import HTTPException
 
-from common.causes import public_cause
-from common.line import OUTAGES
+from common.logs import public_cause
+from common.stores.errors import OUTAGES
 from paraph import errors
 from workers.gateway.pages.rendering import render
 

@@ -1,16 +1,18 @@
 """The object store's webhook."""
 
+from contextlib import suppress
 from urllib.parse import unquote_plus
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import AliasPath, BaseModel, Field, ValidationError
 
-from common.buckets import ENROLLMENTS, SCANS, version_or_none
-from common.keys import folder_of
-from common.line import Line, the_line
 from common.logs import log
-from common.records import Upload
+from common.records.keys import folder_of
+from common.records.scans import Upload
+from common.stores.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError
+from common.stores.line import Line, the_line
+from common.workflows.admission import admit, specimens_changed
 from tasks.dispatch import dispatch
 from workers.gateway.access import requires
 
@@ -23,7 +25,7 @@ class Event(BaseModel):
     form_encoded_key: str = Field(validation_alias=AliasPath("s3", "object", "key"))
     version: str | None = Field(None, validation_alias=AliasPath("s3", "object", "versionId"))
     etag: str = Field("", validation_alias=AliasPath("s3", "object", "eTag"))
-    metadata: dict[str, str] = Field({}, validation_alias=AliasPath("s3", "object", "userMetadata"))
+    metadata: dict[str, str] | None = Field(None, validation_alias=AliasPath("s3", "object", "userMetadata"))
 
 
 class Notification(BaseModel):
@@ -47,9 +49,12 @@ def _handle(line: Line, event: Event) -> None:
     if key.endswith("/"):
         return
     if event.bucket == ENROLLMENTS and (folder := folder_of(key)):
-        line.specimens_changed(folder)
-        dispatch(line.signers)
+        specimens_changed(line, folder)
+        dispatch(line.learning_jobs)
     elif event.bucket == SCANS and "ObjectCreated" in event.name:
-        upload = Upload.of(key, version_or_none(event.version), event.etag, event.metadata)
-        if (upload.urgent or line.has_room()) and line.admit(upload):
-            dispatch(line.scans)
+        with suppress(BadObjectError, DeniedError):  # the sweep deals with these
+            version = event.version or None
+            # Only MinIO's events carry the metadata, and without it the bank's rules would be dropped.
+            metadata = event.metadata or line.buckets.headers(SCANS, key, version)
+            if admit(line, Upload.of(key, version, event.etag, metadata), is_announced=True):
+                dispatch(line.scan_jobs)

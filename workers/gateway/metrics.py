@@ -9,9 +9,9 @@ from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamil
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from common.line import the_line
-from common.status import status_in_redis
-from common.tally import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
+from common.stores.line import the_line
+from common.stores.redis.metrics import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
+from common.workflows.status import status_of
 from paraph.results import Decision
 from tasks.dispatch import CHAINS
 from workers.gateway.access import requires
@@ -26,7 +26,8 @@ def metrics() -> Response:
 
 class _LineCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        status = status_in_redis(the_line())
+        the_line().check_stores()
+        status = status_of(the_line())
         queues = status.backlogs.items()
         yield _gauge("backlog", "Unfinished jobs.", "queue", {name: queue.unfinished for name, queue in queues})
         ages = {name: queue.oldest_seconds for name, queue in queues}
@@ -52,14 +53,14 @@ def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> Met
 
 def _counter(name: str, meaning: str, label: str, known: list[str]) -> Metric:
     """Every known label starts at 0, or Prometheus would miss its first increase."""
-    family, totals = CounterMetricFamily(f"paraph_{name}", meaning, labels=[label]), the_line().tally.totals(name)
+    family, totals = CounterMetricFamily(f"paraph_{name}", meaning, labels=[label]), the_line().metrics.totals(name)
     for labelled in known:
         family.add_metric([labelled], totals.get(labelled, 0))
     return family
 
 
 def _histogram(name: str, meaning: str, label: str) -> Metric:
-    family, totals = HistogramMetricFamily(f"paraph_{name}", meaning, labels=[label]), the_line().tally.totals(name)
+    family, totals = HistogramMetricFamily(f"paraph_{name}", meaning, labels=[label]), the_line().metrics.totals(name)
     for labelled in sorted({field.split()[0] for field in totals}):
         counts = accumulate(totals.get(f"{labelled} {bound}", 0) for bound in BOUNDS[name])
         buckets = list(zip(map(floatToGoString, BOUNDS[name]), counts, strict=True))

@@ -6,6 +6,7 @@ import socket
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 
@@ -19,6 +20,8 @@ Secret = Annotated[str, Field(default_factory=lambda: secrets.token_hex(20))]
 
 class Layout(BaseModel):
     ports: dict[str, int] = {}
+    postgresql_url: str | None = None
+    sqlite_url: str = Field("", exclude=True)  # follows the folder when that is moved
     redis_password: Secret
     s3_secret_key: Secret
     scanner_secret_key: Secret
@@ -32,6 +35,8 @@ class Layout(BaseModel):
     def of(cls, folder: Path) -> "Layout":
         file = folder / "secrets.json"
         layout = cls.model_validate_json(file.read_bytes() if file.exists() else "{}")
+        layout.sqlite_url = f"sqlite:///{quote(str(folder / 'database' / 'paraph.sqlite'))}"
+        layout.postgresql_url = _postgresql_asked_for(layout) or layout.postgresql_url
         with ExitStack() as held:  # all at once, or the system could hand out one port twice
             for server in SERVERS:
                 layout.ports[server] = held.enter_context(_listener(layout.ports.get(server, 0))).getsockname()[1]
@@ -48,6 +53,7 @@ class Layout(BaseModel):
             "PARAPH_S3_SECRET_KEY": self.s3_secret_key,
             "PARAPH_SCANNER_ACCESS_KEY": "scanner",
             "PARAPH_SCANNER_SECRET_KEY": self.scanner_secret_key,
+            "PARAPH_DATABASE_URL": self.postgresql_url or self.sqlite_url,
             "PARAPH_REDIS_URL": f"redis://:{self.redis_password}@{self.address('redis')}/0",
             "PARAPH_API_URL": f"http://{self.address('gateway')}",
             "PARAPH_API_TOKEN": self.api_token,
@@ -65,6 +71,13 @@ def write_private(file: Path, text: str) -> None:
     with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
         stream.write(text)
     draft.replace(file)
+
+
+def _postgresql_asked_for(layout: Layout) -> str | None:
+    """A shell that has loaded another line's settings does not ask for that line's database."""
+    url = os.environ.get("PARAPH_DATABASE_URL", "")
+    is_of_another_line = os.environ.get("PARAPH_ADMIN_PASSWORD", layout.admin_password) != layout.admin_password
+    return None if is_of_another_line or url.startswith("sqlite:") else url
 
 
 def _listener(wanted_port: int) -> socket.socket:

@@ -1,8 +1,11 @@
 """Starts the line's processes in order, restarts those that die, and stops them in order."""
 
 import os
+import shlex
+import shutil
 import signal
 import socket
+import stat
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,16 +14,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from common.line import OUTAGES, Line
-from common.refill import refill
-from common.roles import Role
+from common.records.roles import Role
 from common.settings import load_settings
-from common.setup import set_up
-from common.status import WITHOUT
+from common.stores.errors import OUTAGES
+from common.stores.line import Line
+from common.workflows.accounts import put_account
+from common.workflows.setup import set_up
+from common.workflows.status import WITHOUT
 from paraph.errors import ConfigurationError
 from workers.stack.layout import ADMIN, HOST, Layout, write_private
 from workers.stack.process import Process
-from workers.stack.roles import roles, stores
+from workers.stack.processes import roles, stores
 
 START_SECONDS = 180
 POLL_SECONDS = 0.1
@@ -42,11 +46,10 @@ class LocalLine:
 
 
 @contextmanager
-def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
+def local_line(folder: Path, workers: int, report: Callable[[str], None]) -> Iterator[LocalLine]:
     """Ready on entry. SIGTERM and a closed terminal raise KeyboardInterrupt, as Ctrl-C does."""
     folder = folder.resolve()
-    for part in (folder, folder / "logs", folder / "pids", folder / "minio"):
-        part.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _make_private(folder)
     _on_stop_signals(signal.default_int_handler)
     with ExitStack() as stack:
         stack.enter_context(_sole_user_of(folder))
@@ -56,20 +59,33 @@ def local_line(folder: Path, workers: int) -> Iterator[LocalLine]:
         line = Line(load_settings())
 
         servers = stack.enter_context(_running(stores(folder, layout)))
-        _wait_for(lambda: _is_set_up(line, layout), servers)
+        _wait_for(lambda: _is_set_up(line, layout, report), servers)
+        # Release 0.1 had Redis keep this file. It holds no fact, but legible signatures that no erasure reaches.
+        shutil.rmtree(folder / "redis" / "appendonlydir", ignore_errors=True)
         ours = stack.enter_context(_running(roles(folder, layout, workers)))
         _wait_for(lambda: _is_ready(line, layout), [*servers, *ours])
 
-        write_private(folder / "env", "".join(f"{name}={value}\n" for name, value in layout.environment().items()))
+        settings = (f"{name}={shlex.quote(value)}\n" for name, value in layout.environment().items())
+        write_private(folder / "env", "".join(settings))
         stack.callback((folder / "env").unlink, missing_ok=True)
         yield LocalLine(line, layout, [*servers, *ours])
 
 
-def _is_set_up(line: Line, layout: Layout) -> bool:
-    set_up(line, is_minio=True)
-    refill(line)
-    if not line.accounts.people.all():
-        line.accounts.put(ADMIN, Role.ADMINISTRATOR, layout.admin_password)
+def _make_private(folder: Path) -> None:
+    """Also what exists already, but for a folder that is everyone's, such as /tmp."""
+    os.umask(0o077)
+    for part in (folder, *(folder / name for name in ("database", "logs", "minio", "pids", "redis"))):
+        part.mkdir(parents=True, exist_ok=True)
+        if part.stat().st_uid == os.getuid() and not part.stat().st_mode & stat.S_ISVTX:
+            part.chmod(0o700)
+
+
+def _is_set_up(line: Line, layout: Layout, report: Callable[[str], None]) -> bool:
+    set_up(line, is_minio=True, report=report)
+    with line.database.read() as db:
+        has_accounts = bool(db.accounts.all())
+    if not has_accounts:
+        put_account(line, ADMIN, Role.ADMINISTRATOR, layout.admin_password)
     line.heartbeats.forget()  # those of the last run
     return True
 

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from fastapi import Path, Query, Request
 
-from common.keys import encode_signer
-from common.records import now
+from common.records.keys import SignerId, key_for
+from common.records.scans import now
 from paraph.errors import UnreadableError
 
 ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"
 Id = Annotated[str, Path(pattern=ID_PATTERN)]
-Signer = Annotated[str, Query(min_length=1, max_length=200, description="Any text.")]
+Signer = Annotated[SignerId, Query(min_length=1, max_length=200, description="Any text.")]
 FileName = Annotated[
     str | None, Query(max_length=200, description="With a name, sending the same file again changes nothing.")
 ]
@@ -31,5 +31,5 @@ async def file_in(request: Request) -> bytes:
     return await request.body()
 
 
-def key_for(signer: str, name: str | None) -> str:
-    return f"{encode_signer(signer)}/{encode_signer(name or f'{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(6)}')}"
+def new_key(signer: str, name: str | None) -> str:
+    return key_for(signer, name or f"{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(6)}")

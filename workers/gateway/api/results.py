@@ -1,21 +1,22 @@
 """Results, each with its latest review."""
 
+from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from common.cases import ReviewedResult
-from common.export import export
-from common.export_kinds import Format, Records
-from common.ledger import Position
-from common.line import the_line
-from common.records import Selection
-from common.results import PAGE
+from common.records.cases import ReviewedResult
+from common.records.exports import Format, Records
+from common.records.keys import SignerId, composed
+from common.records.listings import CURSOR_PATTERN, PAGE, Selection, cursor_at, position_of
+from common.stores.line import the_line
+from common.workflows.export import export
+from common.workflows.listing import page_of_results
 from paraph.errors import NotFoundError
 from paraph.results import Decision
-from workers.gateway.access import Reviewer, check_filled
+from workers.gateway.access import Reviewer
 from workers.gateway.api.parameters import Id
 
 router = APIRouter(tags=["results"])
@@ -32,25 +33,26 @@ class ResultPage(BaseModel):
 @router.get("/results")
 def list_results(
     _: Reviewer,
-    after: Annotated[str, Query(pattern=r"^[0-9]{1,15}-[0-9]{1,6}$")] = "0-0",
+    after: Annotated[str, Query(pattern=CURSOR_PATTERN)] = "0-0",
     limit: Annotated[int, Query(ge=1, le=PAGE)] = PAGE,
-    signer: str | None = None,
+    signer: SignerId | None = None,
     decision: Decision | None = None,
+    file: Annotated[str | None, Query(description="A file's name, in any folder.")] = None,
+    day: Annotated[date | None, Query(description="On which it finished, in UTC.")] = None,
 ) -> ResultPage:
-    """Results in the order in which they finished. A filtered page may be empty and still have a next."""
-    check_filled()
-    line, selection = the_line(), Selection(signer, decision)
-    page = line.results.page(Position.parse(after), limit + 1, selection)
-    cursor = str(page[:limit][-1][0]) if page else after
-    results = line.desk.with_reviews([result for _, result in page[:limit] if selection.holds(result)])
+    """Results in the order in which they finished."""
+    selection = Selection(signer, decision, file and composed(file), day)
+    page = page_of_results(the_line(), selection, position_of(after), limit + 1)
+    cursor = cursor_at(page[:limit][-1][0]) if page else after
+    results = [result for _, result in page[:limit]]
     return ResultPage(results=results, next=cursor if len(page) > limit else None, cursor=cursor)
 
 
 @router.get("/results/{result_id}")
 def get_result(_: Reviewer, result_id: Id) -> ReviewedResult:
-    check_filled()
-    if found := the_line().desk.with_reviews(the_line().results.find(result_id)):
-        return found[0]
+    with the_line().database.read() as db:
+        if result := db.results.get(result_id):
+            return db.reviews.beside([result])[0]
     raise NotFoundError("There is no result with this id.")
 
 
@@ -62,6 +64,5 @@ def get_result(_: Reviewer, result_id: Id) -> ReviewedResult:
 def export_records(
     _: Reviewer, records: Records = Records.RESULTS, file_format: Annotated[Format, Query(alias="format")] = Format.CSV
 ) -> StreamingResponse:
-    check_filled()
     headers = {"Content-Disposition": f'attachment; filename="paraph-{records}.{file_format}"'}
     return StreamingResponse(export(the_line(), records, file_format), 200, headers, MEDIA_TYPES[file_format])

@@ -8,14 +8,16 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from common.buckets import SCANS
-from common.line import the_line
-from common.records import ScanResult, Upload, metadata_for
+from common.records.scans import ScanResult, Upload, metadata_for, signers_in
+from common.stores.buckets import SCANS
+from common.stores.line import the_line
+from common.workflows.admission import admit
+from common.workflows.intake import result_id_for
 from paraph.errors import UnreadableError
 from paraph.scans import cash_letter
 from tasks.dispatch import dispatch
 from workers.gateway.access import Anyone
-from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, key_for
+from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
 
 router = APIRouter(tags=["scans"])
 
@@ -33,12 +35,13 @@ class Claim:
         self,
         signer: Signer,
         name: FileName = None,
-        signers: Annotated[list[str], Query(max_length=20, description="Of a joint account.")] = [],  # noqa: B006
+        signers: Annotated[list[str], Query(max_length=20, description="Of a joint account, with commas.")] = [],  # noqa: B006
         need: Annotated[str | None, Query(pattern=r"^(any|all|[1-9][0-9]?)$")] = None,
         policy: Name = None,
         profile: Name = None,
     ) -> None:
-        self.key, self.metadata = key_for(signer, name), metadata_for(signers, need, policy, profile)
+        self.key = new_key(signer, name)
+        self.metadata = metadata_for(signers_in(",".join(signers)), need, policy, profile)
 
 
 @router.post("/scans", status_code=202, openapi_extra=FILE_BODY)
@@ -63,7 +66,7 @@ async def verify(
     (submitted, job), began = await run_in_threadpool(_store, claim, content, True), time.monotonic()
     while (waited := time.monotonic() - began) < wait:
         await asyncio.sleep(min(max(waited / 20, POLL_SECONDS[0]), POLL_SECONDS[1]))
-        if result := await run_in_threadpool(_result_of, job, str(submitted.id)):
+        if result := await run_in_threadpool(the_line().recent_results.get, job):
             return result
     response.status_code = 202
     return submitted
@@ -74,12 +77,8 @@ def _store(claim: Claim, content: bytes, is_urgent: bool) -> tuple[Submitted, st
     line, metadata = the_line(), claim.metadata | ({"urgent": "true"} if is_urgent else {})
     stored = line.buckets.put(SCANS, claim.key, content, metadata)
     upload = Upload.of(claim.key, stored.version, stored.etag, metadata)
-    if (is_urgent or line.has_room()) and line.admit(upload):
-        dispatch(line.scans)
-    scan_id = None if cash_letter.recognises(content) else line.ids.scan(claim.key, content)
-    return Submitted(key=claim.key, id=scan_id), line.ids.upload(upload)
-
-
-def _result_of(job: str, scan_id: str) -> ScanResult | None:
-    """Not before the job has ended, since it may replace an earlier `failed` or `unknown_signer`."""
-    return None if job in the_line().scans else next(iter(the_line().results.find(scan_id)), None)
+    if admit(line, upload):
+        dispatch(line.scan_jobs)
+    is_letter = cash_letter.recognises(content)
+    result_id = None if is_letter else result_id_for(line, upload, line.ids.scan(claim.key, content))
+    return Submitted(key=claim.key, id=result_id), line.ids.upload(upload)

@@ -1,40 +1,43 @@
-"""Enrolling signers, and keeping their specimens."""
+"""Enrolling signers, and keeping their samples."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from common import reviewing
-from common.buckets import ENROLLMENTS
-from common.cases import Review
-from common.keys import encode_signer
-from common.line import the_line
+from common.records.cases import Review
+from common.records.keys import SignerId, composed, in_key
+from common.stores.buckets import ENROLLMENTS
+from common.stores.line import the_line
+from common.workflows import erasing, reviewing
+from common.workflows.admission import specimens_changed
+from common.workflows.enrolling.waiting import TOGETHER
+from common.workflows.listing import SignerReport, report_on
 from paraph import limits
-from paraph.enrollment.learning import NOTES, Sample, build_template, read_samples
-from paraph.errors import EnrollmentError, NotFoundError
+from paraph.enrollment.learning import Sample, build_template, read_samples, report_on_empty
+from paraph.enrollment.reports import SampleReport
+from paraph.errors import EnrollmentError
 from paraph.methods import DEFAULT_METHOD
-from paraph.template import SampleReport, Status
 from tasks.dispatch import dispatch
 from workers.gateway.access import Administrator, Anyone, Clerk, Reviewer
-from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, key_for
+from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
 
 router = APIRouter(tags=["signers"])
 
-SignerInPath = Annotated[str, Path(min_length=1, max_length=1000)]
-Text = Annotated[str, Query(max_length=1000)]
+SignerInPath = Annotated[SignerId, Path(min_length=1, max_length=1000)]
+Text = Annotated[str, Query(max_length=1200)]
+Together = Annotated[
+    str | None,
+    Query(
+        pattern=r"^[A-Za-z0-9-]{1,40}:[1-9][0-9]{0,3}$", description="NAME:COUNT, the same for files of one enrolment."
+    ),
+]
 
 
 class Report(BaseModel):
     samples: list[SampleReport]
     warnings: list[str] = []
-
-
-class SignerReport(Report):
-    signer: str
-    problem: str | None
-    learning: bool  # new specimens are waiting to be learned
 
 
 class Stored(BaseModel):
@@ -47,44 +50,60 @@ class SignerPage(BaseModel):
     next: str | None  # the next page's `after`
 
 
+class Choice(BaseModel, extra="forbid"):
+    samples: Annotated[list[str], Field(max_length=1000)]  # by their names in the signer's report
+
+
 @router.post("/enrollments", status_code=202, openapi_extra=FILE_BODY)
-async def enroll(_: Clerk, request: Request, signer: Signer, name: FileName = None) -> Stored:
+async def enroll(
+    _: Clerk, request: Request, signer: Signer, name: FileName = None, together: Together = None
+) -> Stored:
     """Adds a pen file, a session, a scan or a card to the signer's specimens."""
-    return await run_in_threadpool(_store, signer, key_for(signer, name), await file_in(request))
+    return await run_in_threadpool(_store, signer, new_key(signer, name), await file_in(request), together)
 
 
 @router.post("/enrollments/check", openapi_extra=FILE_BODY)
 async def check(_: Clerk, request: Request) -> Report:
     """Tells at once how well a file's samples fit each other. Nothing is stored."""
-    return await run_in_threadpool(_report_on, await file_in(request))
+    return await run_in_threadpool(_check, await file_in(request))
 
 
 @router.get("/signers")
 def list_signers(
     _: Anyone, starting: Text = "", after: Text = "", limit: Annotated[int, Query(ge=1, le=1000)] = 100
 ) -> SignerPage:
-    found = the_line().enrollments.signers(starting, after, limit + 1)
+    with the_line().database.read() as db:
+        found = db.signers.names(composed(starting), after, limit + 1)
     return SignerPage(signers=found[:limit], next=found[limit - 1] if len(found) > limit else None)
 
 
 @router.get("/signers/{signer:path}")
 def get_signer(_: Anyone, signer: SignerInPath) -> SignerReport:
-    is_learning, last = the_line().is_learning(signer), the_line().enrollments.last(signer)
-    if not (last.digests or is_learning):
-        raise NotFoundError("The line has no specimens of this signer.")
-    return SignerReport(**last.model_dump(), learning=is_learning)
+    return report_on(the_line(), signer)
 
 
 @router.delete("/signers", status_code=204)
 def erase(user: Administrator, signer: Signer) -> None:
-    """Erases the specimens in every version, the template and the history of copies. Scans and results stay."""
-    the_line().erase(signer, user.name)
+    """Erases the specimens in every version, the template and the imprints. Scans and results stay."""
+    erasing.erase(the_line(), signer, user.name)
 
 
 @router.delete("/specimens")
 def retire(user: Reviewer, signer: Signer, name: Text) -> Review:
     """Takes one sample, by its name in the signer's report, out of the template."""
-    return reviewing.retire(the_line(), signer, name, user.name)
+    return reviewing.rule_on_sample(the_line(), signer, name, "reject", user.name)
+
+
+@router.put("/specimens")
+def admit(user: Reviewer, signer: Signer, name: Text) -> Review:
+    """Makes one sample a reference, though it was held, left out or retired."""
+    return reviewing.rule_on_sample(the_line(), signer, name, "accept", user.name)
+
+
+@router.put("/references", status_code=204)
+def start_afresh(user: Reviewer, signer: Signer, choice: Choice) -> None:
+    """Makes these samples the only references, and ends a dispute. With none, the next enrolment is a first one."""
+    reviewing.start_afresh(the_line(), signer, choice.samples, user.name)
 
 
 def _samples_in(content: bytes) -> list[Sample]:
@@ -93,19 +112,19 @@ def _samples_in(content: bytes) -> list[Sample]:
     return samples
 
 
-def _store(signer: str, key: str, content: bytes) -> Stored:
+def _store(signer: str, key: str, content: bytes, together: str | None) -> Stored:
     line, count = the_line(), sum(sample.specimen is not None for sample in _samples_in(content))
     if not count:
         raise EnrollmentError("The file holds no signature.")
-    line.buckets.put(ENROLLMENTS, key, content)
-    line.specimens_changed(encode_signer(signer))
-    dispatch(line.signers)
+    line.buckets.put(ENROLLMENTS, key, content, {TOGETHER: together} if together else {})
+    specimens_changed(line, in_key(signer))
+    dispatch(line.learning_jobs)
     return Stored(key=key, samples=count)
 
 
-def _report_on(content: bytes) -> Report:
+def _check(content: bytes) -> Report:
     samples = _samples_in(content)
     if not any(sample.specimen for sample in samples):
-        return Report(samples=[SampleReport(sample.name, Status.BLANK, note=NOTES[Status.BLANK]) for sample in samples])
+        return Report(samples=list(map(report_on_empty, samples)))
     template = build_template(samples, DEFAULT_METHOD)
     return Report(samples=list(template.samples), warnings=list(template.warnings))

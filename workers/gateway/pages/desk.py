@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from common.evidence import evidence_for
-from common.line import the_line
-from common.reviewing import find_case
+from common.stores.line import the_line
+from common.workflows.evidence import evidence_for
+from common.workflows.reviewing import find_case
 from paraph.results import Box
 from workers.gateway.access import Reviewer
 from workers.gateway.api.parameters import ID_PATTERN, Id
@@ -30,7 +30,9 @@ def screen(
     match: Annotated[int, Query(ge=-1)] = -1,
 ) -> Response:
     line = the_line()
-    case, reviews = find_case(line, case_id), line.desk.history(case_id)
+    case = find_case(line, case_id)
+    with line.database.read() as db:
+        reviews = db.reviews.history(case_id)
     drawn = Box(*map(int, box.split(","))) if box else reviews[-1].box if reviews else None
     evidence = evidence_for(line, case, page, drawn, match)
     return render(request, "case.html", case=case, evidence=evidence, reviews=reviews, drawn=drawn, match=match)

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from common.accounts import LockedOutError
-from common.line import the_line
-from common.roles import Role
+from common.records.roles import Role
+from common.stores.line import the_line
+from common.workflows import accounts
 from workers.gateway.access import SESSION_COOKIE, Anyone, is_same
 from workers.gateway.pages.rendering import render
 
@@ -32,9 +32,10 @@ def login_form(request: Request, then: str = "/") -> Response:
 def log_in(request: Request, name: Field = "", password: Field = "", csrf: Field = "", then: Field = "/") -> Response:
     if not is_same(csrf, request.cookies.get(FORM_COOKIE, "")):
         return _form(request, then, 403, "The form had expired. Try again.")
+    the_line().check_open()
     try:
-        session = the_line().accounts.log_in(name, password, request.client.host if request.client else "")
-    except LockedOutError as error:
+        session = accounts.log_in(the_line(), name, password, request.client.host if request.client else "")
+    except accounts.LockedOutError as error:
         return _form(request, then, 429, str(error), name)
     if session is None:
         return _form(request, then, 401, "The name or the password is wrong.", name)
@@ -44,7 +45,7 @@ def log_in(request: Request, name: Field = "", password: Field = "", csrf: Field
 
 @router.post("/logout")
 def log_out(_: Anyone, request: Request) -> Response:
-    the_line().accounts.log_out(request.cookies.get(SESSION_COOKIE, ""))
+    accounts.log_out(the_line(), request.cookies.get(SESSION_COOKIE, ""))
     response = Response(status_code=204)
     response.delete_cookie(SESSION_COOKIE)
     return response

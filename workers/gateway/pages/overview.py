@@ -7,16 +7,18 @@ from datetime import timedelta
 
 from fastapi import APIRouter, Request, Response
 
-from common.line import the_line
-from common.records import now
-from common.volume import CASES_WAITING, SCANS_WAITING, last_day
+from common.records.scans import now
+from common.stores.line import the_line
+from common.stores.sql.database import Transaction
+from common.stores.sql.results import hour_of
 from paraph.results import Decision
 from workers.gateway.access import Reviewer
 from workers.gateway.pages.rendering import render
 
 router = APIRouter()
 
-DAYS = 14
+HOURS, DAYS = 24, 14
+SCANS_WAITING, CASES_WAITING = "scans waiting", "cases waiting"
 # What a person says who agrees with the machine. To `review` it gave no answer, so that cannot be overruled.
 AGREEING = {"accept": "accept", "reject": "reject", "unsigned": "reject", "held": "reject", "stranger": "reject"}
 OUTCOMES = ("agreed", "overruled", "settled")
@@ -38,11 +40,17 @@ class Chart:
 @router.get("/overview")
 def overview(_: Reviewer, request: Request) -> Response:
     line = the_line()
-    hours = {f"{hour.start:%H}h": hour.counts for hour in last_day(line.redis)}
+    with line.database.read() as db:
+        hours, cases, agreement = (
+            _last_hours(db),
+            db.cases.count(),
+            db.statistics.agreement(now().date() - timedelta(DAYS)),
+        )
     days: dict[str, Counter[str]] = {f"{now() - timedelta(ago):%Y-%m-%d}": Counter() for ago in reversed(range(DAYS))}
     by_machine: dict[str, Counter[str]] = {}
-    for (day, machine, person), count in sorted(line.desk.agreement().items()):
-        if day in days and count:
+    for (day, machine, person), count in sorted(agreement.items()):
+        # Retiring a reference is housekeeping: the machine had put no question.
+        if day in days and (machine in AGREEING or machine == Decision.REVIEW):
             days[day]["settled" if machine not in AGREEING else OUTCOMES[AGREEING[machine] != person]] += count
             by_machine.setdefault(machine, Counter())[person] += count
     charts = [
@@ -54,13 +62,24 @@ def overview(_: Reviewer, request: Request) -> Response:
     figures = {
         "results in 24 hours": f"{decided.total():,}",
         "accepted by the machine": _share(decided[Decision.ACCEPT], decided.total()),
-        "scans waiting": f"{line.scans.summary().unfinished:,}",
-        "cases waiting": f"{line.desk.backlog():,}",
+        "scans waiting": f"{line.scan_jobs.summary().unfinished:,}",
+        "cases waiting": f"{cases:,}",
         f"overruled in {DAYS} days": _share(
             (reviews := sum(days.values(), Counter[str]()))["overruled"], reviews["agreed"] + reviews["overruled"]
         ),
     }
     return render(request, "overview.html", charts=charts, figures=figures, by_machine=by_machine, days=DAYS)
+
+
+def _last_hours(db: Transaction) -> dict[str, dict[str, int]]:
+    """Results by decision, and the two backlogs as they last were."""
+    first = hour_of(now()) - HOURS + 1
+    backlogs = db.statistics.backlogs(since_hour=first)
+    return {
+        f"{hour % 24:02}h": db.statistics.decisions_in(hour)
+        | dict(zip((SCANS_WAITING, CASES_WAITING), backlogs.get(hour, (0, 0)), strict=True))
+        for hour in range(first, first + HOURS)
+    }
 
 
 def _share(part: int, whole: int) -> str:

@@ -2,9 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
-from common.evidence import ink_picture, specimen_inks
-from common.line import the_line
-from common.roles import Role
+from common.records.keys import SignerId
+from common.records.roles import Role
+from common.stores.line import the_line
+from common.workflows.evidence import ink_picture, sample_inks
 from workers.gateway.access import Anyone, Clerk
 from workers.gateway.api.signers import get_signer, list_signers
 from workers.gateway.pages.rendering import render
@@ -23,9 +24,9 @@ def signers(user: Anyone, request: Request, starting: str = "", after: str = "")
 
 
 @router.get("/signer")
-def one_signer(user: Anyone, request: Request, signer: str) -> Response:
+def one_signer(user: Anyone, request: Request, signer: SignerId) -> Response:
     report = get_signer(user, signer)
     # A clerk has no need to see a signature, and could learn to forge it.
-    names = [] if user.role is Role.CLERK else [sample.name for sample in report.samples]
-    pictures = {name: ink_picture(ink) for name, ink in specimen_inks(the_line(), signer, names).items()}
+    inks = sample_inks(the_line(), signer, lambda _: user.role is not Role.CLERK)
+    pictures = {name: ink_picture(ink) for name, ink in inks.items()}
     return render(request, "signer.html", report=report, pictures=pictures)

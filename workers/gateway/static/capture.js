@@ -59,8 +59,9 @@ async function send(files) {
   }
   let count = 0;
   showProblem("");
+  const together = `${crypto.getRandomValues(new Uint32Array(1))[0]}:${files.length}`; // so that they are judged as one enrolment
   for (const file of files) {
-    count += (await call("POST", `/api/v1/enrollments?${query}`, file)).samples;
+    count += (await call("POST", `/api/v1/enrollments?${query}&together=${together}`, file)).samples;
     element("sent").querySelector("span").textContent = `Sent for ${name}: ${count} ${count === 1 ? "sample" : "samples"}.`;
     element("sent").querySelector("a").href = `/signer?${query}`;
     element("sent").hidden = false;

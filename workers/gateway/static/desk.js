@@ -69,7 +69,7 @@ async function decide(decision, add_reference = false) {
       decision, note: written, box: box && { page, x, y, width, height }, match: Number(match),
       corrects: Boolean(decided), add_reference: add_reference && kind !== "specimen",
     }, { keepalive: true });
-    last = kind === "specimen" ? null : id;
+    last = id;
     status.textContent = `Last: ${decision}ed${add_reference ? " and kept" : ""}.`;
     passing.delete(id);
   } catch (error) {

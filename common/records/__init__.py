@@ -1,0 +1,1 @@
+"""The types of what the line knows. Nothing here touches a store."""

@@ -1,0 +1,74 @@
+"""How a signer's id, which is any text, stands in an object's key or metadata."""
+
+import re
+from typing import Annotated
+from unicodedata import normalize
+from urllib.parse import quote, unquote
+
+from pydantic import AfterValidator
+
+LONGEST_SEGMENT_BYTES = 255  # MinIO makes a file name of each
+CONTINUED = "%%/"  # ends a segment of a name that goes on in the next
+FOLDER = re.compile(rf"(?:[^/]{{60,}}{CONTINUED})*[^/]+(?=/)")
+
+
+def composed(text: str) -> str:
+    """One keyboard writes "ë" as one character and another as two."""
+    return normalize("NFC", text)
+
+
+SignerId = Annotated[str, AfterValidator(composed)]
+
+
+def encode(text: str) -> str:
+    encoded = quote(text, safe="")
+    return encoded.replace(".", "%2E") if encoded in (".", "..") else encoded
+
+
+def decode(text: str) -> str:
+    try:
+        return unquote(text, errors="strict")
+    except UnicodeDecodeError:
+        return text  # a literal percent sign; replacing the bad bytes would merge different signers
+
+
+def in_key(name: str) -> str:
+    """Percent-encoded where that fits. Else letters beyond ASCII stay as they are, in as many segments as it takes."""
+    if len(encoded := encode(name)) <= LONGEST_SEGMENT_BYTES:
+        return encoded
+    segments = [""]
+    for character in name:
+        written = character if character.isprintable() and not character.isascii() else encode(character)
+        if len(f"{segments[-1]}{written}{CONTINUED}".encode()) > LONGEST_SEGMENT_BYTES:
+            segments.append("")
+        segments[-1] += written
+    return CONTINUED.join(segments)
+
+
+def key_for(signer: str, file_name: str) -> str:
+    return f"{in_key(signer)}/{in_key(file_name)}"
+
+
+def folder_of(key: str) -> str | None:
+    found = FOLDER.match(key)
+    return found[0] if found else None
+
+
+def file_name_in(key: str) -> str:
+    return composed(decode(key.replace(CONTINUED, "").rpartition("/")[2]))
+
+
+def signer_in(folder: str) -> str:
+    return composed(decode(folder.replace(CONTINUED, "")))
+
+
+def signer_of(key: str, metadata_signer: str | None = None) -> str | None:
+    named = metadata_signer or folder_of(key)
+    return signer_in(named) if named else None
+
+
+def spellings_of(signer: str) -> set[str]:
+    """The folders in which people are likely to put this signer's files."""
+    forms = {signer, normalize("NFD", signer)}
+    is_plain = "/" not in signer and decode(signer) == signer and signer.strip() not in (".", "..")
+    return {*map(in_key, forms), *(forms if is_plain else ())}

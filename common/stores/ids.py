@@ -1,0 +1,54 @@
+"""Opaque ids, for logs, Flower and Redis keys. They are keyed hashes, since account numbers are easy to guess."""
+
+import hashlib
+import hmac
+import secrets
+from dataclasses import dataclass, field
+
+from common.records.scans import Upload
+from common.stores.buckets import Entry, version_name
+
+DIGITS = 20
+
+
+@dataclass(frozen=True)
+class Ids:
+    secret: str = field(repr=False)
+
+    @property
+    def line(self) -> str:
+        return self._hash("line", "")
+
+    def signer(self, signer: str) -> str:
+        return self._hash("signer", signer)
+
+    def document(self, key: str) -> str:
+        """The id in the logs. The ids of a key's uploads and results all begin with it."""
+        return self._hash("key", key)
+
+    def upload(self, upload: Upload | Entry) -> str:
+        """A job's id. That of a cheque begins with its cash letter's."""
+        item = f".{upload.item}" if isinstance(upload, Upload) and upload.item else ""
+        return f"{self.document(upload.key)}-{self._hash('version', version_name(upload.version, upload.etag))}{item}"
+
+    def scan(self, key: str, content: bytes) -> str:
+        """From the bytes themselves, since an ETag also depends on how they were uploaded."""
+        return f"{self.document(key)}-{self._hash('content', hashlib.sha256(content).hexdigest())}"
+
+    def result(self, scan_id: str, claim: str) -> str:
+        return f"{document_of(scan_id)}-{self._hash('claim', scan_id + claim)}"
+
+    def new_sample(self, signer: str) -> str:
+        """By chance, so that no review from before an erasure is taken for this sample's."""
+        return f"{self.signer(signer)}-{secrets.token_hex(DIGITS // 2)}"
+
+    def named_sample(self, signer: str, name: str) -> str:
+        """As release 0.1 gave them."""
+        return f"{self.signer(signer)}-{self._hash('specimen', name)}"
+
+    def _hash(self, kind: str, text: str) -> str:
+        return hmac.digest(self.secret.encode(), f"{kind}:{text}".encode(), "sha256").hex()[:DIGITS]
+
+
+def document_of(job_id: str) -> str:
+    return job_id.partition("-")[0]

@@ -1,0 +1,73 @@
+"""One handle on all the stores that the line's processes share."""
+
+import os
+import time
+from functools import cache
+
+from redis import Redis
+from redis.backoff import ExponentialBackoff
+from redis.retry import Retry
+
+from common.settings import Settings, load_settings
+from common.stores.buckets import RESULTS, Buckets
+from common.stores.ids import Ids
+from common.stores.redis.backlog import Backlog
+from common.stores.redis.heartbeats import Heartbeats
+from common.stores.redis.metrics import Metrics
+from common.stores.redis.recent_results import RecentResults
+from common.stores.redis.sessions import Sessions
+from common.stores.sql.database import Database
+from common.stores.templates import TemplateStore
+
+VERIFY, ENROLL = "verify", "enroll"
+LINE_ID_KEY = "line-id"  # in the bucket `results`. It ties the buckets to their database
+STATE_SECONDS = 1  # for so long a process may take the line for open after a restore has closed it
+
+
+class Line:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = Database(settings)
+        self.buckets = Buckets(settings)
+        self.templates = TemplateStore(self.buckets)
+        self.redis = _connect(settings)
+        self.scan_jobs = Backlog(self.redis, VERIFY, settings.max_backlog)
+        self.learning_jobs = Backlog(self.redis, ENROLL)
+        self.recent_results = RecentResults(self.redis, settings.results_in_redis_seconds)
+        self.sessions = Sessions(self.redis)
+        self.metrics = Metrics(self.redis)
+        self.heartbeats = Heartbeats(self.redis)
+        self._ids, self._open_until = Ids(""), 0.0
+
+    @property
+    def ids(self) -> Ids:
+        self.check_open()
+        return self._ids
+
+    def check_open(self) -> None:
+        """Raises ClosedError while the database is not whole, so that nothing is decided or shown from it."""
+        if (asked := time.monotonic()) > self._open_until:
+            with self.database.read() as db:
+                self._ids, self._open_until = Ids(db.state.secret_if_open()), asked + STATE_SECONDS
+
+    def check_stores(self) -> None:
+        """Raises one of OUTAGES unless all three answer."""
+        self.check_open()
+        self.redis.ping()
+        self.buckets.get(RESULTS, LINE_ID_KEY)
+
+
+@cache
+def the_line() -> Line:
+    """The line that the environment names."""
+    return Line(load_settings())
+
+
+os.register_at_fork(after_in_child=the_line.cache_clear)  # a child must not share its parent's sockets
+
+
+def _connect(settings: Settings) -> Redis:
+    url = settings.redis_url.get_secret_value()
+    trust = {"ssl_ca_certs": settings.ca_file} if url.startswith("rediss:") else {}
+    retry = Retry(ExponentialBackoff(cap=1, base=0.05), 5)
+    return Redis.from_url(url, decode_responses=True, socket_timeout=5, socket_connect_timeout=3, retry=retry, **trust)

@@ -1,0 +1,1 @@
+"""What Redis holds. None of it is a fact: it may come back empty or old, and nothing is lost."""

@@ -1,0 +1,1 @@
+"""The database, which is the one home of every fact."""

@@ -1,0 +1,102 @@
+"""The review desk's queue, and what people decided."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Select, delete, func, insert, or_, select, tuple_, update
+
+from common.records.cases import Case, Review, ReviewedResult
+from common.records.listings import PAGE
+from common.records.scans import ScanResult, now
+from common.stores.sql.queries import Queries
+from common.stores.sql.results import Results
+from common.stores.sql.schema import cases, reviews
+from common.stores.sql.signers import Samples
+from paraph.errors import ConflictError
+
+HOLD = timedelta(minutes=5)
+URGENT_LEAD_SECONDS = 1e9  # an urgent case ranks as if it had come decades ago
+IN_ORDER = select(cases.c.id).order_by(cases.c.rank, cases.c.id)
+
+
+class Cases(Queries):
+    def find(self, case_id: str) -> Case | None:
+        """Any final result or sample, whether it waits or not."""
+        if result := Results(self._connection).get(case_id):
+            return Case.of(result) if result.is_final else None
+        sample = Samples(self._connection).get(case_id)
+        return Case.of_sample(sample) if sample else None
+
+    def open(self, case: Case) -> None:
+        rank = case.since.timestamp() - URGENT_LEAD_SECONDS * bool(case.result and case.result.urgent)
+        self._add(cases, {"id": case.id, "signer": case.signer, "rank": rank})
+
+    def close(self, case_id: str) -> None:
+        self._run(delete(cases).where(cases.c.id == case_id))
+
+    def close_all_of(self, signer: str) -> None:
+        self._run(delete(cases).where(cases.c.signer == signer))
+
+    def is_open(self, case_id: str) -> bool:
+        return self._run(select(cases.c.id).where(cases.c.id == case_id)).first() is not None
+
+    def count(self) -> int:
+        return self._run(select(func.count()).select_from(cases)).scalar_one()
+
+    def waiting(self, start: int, count: int) -> list[Case]:
+        return self._found(IN_ORDER.offset(start).limit(count))
+
+    def claim(self, reviewer: str, passing: Sequence[str] = ()) -> Case | None:
+        """The first case that nobody else holds."""
+        for case in self._found(IN_ORDER.where(cases.c.id.not_in(passing), _is_free_for(reviewer)).limit(1)):
+            self.hold(case.id, reviewer)
+            return case
+        return None
+
+    def hold(self, case_id: str, reviewer: str) -> None:
+        this = cases.c.id == case_id
+        if holder := self._run(select(cases.c.holder).where(this, ~_is_free_for(reviewer))).scalar():
+            raise ConflictError(f"This case is with {holder}.")
+        self._run(update(cases).where(this).values(holder=reviewer, held_until=now() + HOLD))
+
+    def release(self, case_id: str, reviewer: str) -> None:
+        self._run(update(cases).where(cases.c.id == case_id, cases.c.holder == reviewer).values(holder=None))
+
+    def _found(self, ids: Select[Any]) -> list[Case]:
+        return [case for case_id in self._run(ids).scalars().all() if (case := self.find(case_id))]
+
+
+class Reviews(Queries):
+    def add(self, review: Review) -> None:
+        """The revisions of one case come in order."""
+        self._run(update(reviews).where(reviews.c.id == review.id).values(is_latest=False))
+        self._run(insert(reviews), row_of(review))
+
+    def history(self, case_id: str) -> list[Review]:
+        return self._read(select(reviews.c.record).where(reviews.c.id == case_id).order_by(reviews.c.revision))
+
+    def beside(self, results: Sequence[ScanResult]) -> list[ReviewedResult]:
+        query = select(reviews.c.record).where(reviews.c.id.in_([result.id for result in results]))
+        latest = {review.id: review for review in self._read(query.order_by(reviews.c.id, reviews.c.revision))}
+        return [ReviewedResult(**vars(result), review=latest.get(result.id)) for result in results]
+
+    def page(self, after: Review | None) -> list[Review]:
+        """In the order in which they were made."""
+        order = (reviews.c.decided_at, reviews.c.id, reviews.c.revision)
+        query = select(reviews.c.record).order_by(*order).limit(PAGE)
+        return self._read(
+            query.where(tuple_(*order) > (after.decided_at, after.id, after.revision)) if after else query
+        )
+
+    def _read(self, query: Select[Any]) -> list[Review]:
+        return [Review.model_validate_json(record) for record in self._run(query).scalars()]
+
+
+def row_of(latest: Review) -> dict[str, Any]:
+    fields = latest.model_dump(include={"id", "revision", "decided_at", "machine_decision", "decision"})
+    return fields | {"is_latest": True, "day": f"{latest.decided_at:%Y-%m-%d}", "record": latest.model_dump_json()}
+
+
+def _is_free_for(reviewer: str) -> Any:
+    return or_(cases.c.holder.is_(None), cases.c.holder == reviewer, cases.c.held_until < now())

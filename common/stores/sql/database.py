@@ -1,0 +1,101 @@
+"""Connections and transactions, on SQLite or PostgreSQL.
+
+Writers take turns under one lock, as SQLite makes them do anyway. So what a transaction has read stays true until it
+commits, and results become visible in the order of their positions. Nothing slow happens inside one.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
+
+from common.settings import Settings
+from common.stores.errors import StoreError
+from common.stores.sql.accounts import Accounts, Policies, Tokens
+from common.stores.sql.cases import Cases, Reviews
+from common.stores.sql.dump import Dump
+from common.stores.sql.imprints import Imprints
+from common.stores.sql.results import Results
+from common.stores.sql.signers import Samples, Signers
+from common.stores.sql.specimen_files import SpecimenFiles
+from common.stores.sql.state import State
+from common.stores.sql.statistics import Statistics
+from common.stores.sql.uploads import Uploads
+from paraph.errors import ConfigurationError
+
+LOCK_SECONDS = 20
+BEGIN_WRITING = {
+    "sqlite": "BEGIN IMMEDIATE",
+    # The first limit takes the lock from a process that was cut off while it had it.
+    "postgresql": "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s'; "
+    f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'; SELECT pg_advisory_xact_lock({int.from_bytes(b'paraph')})",
+}
+BEGIN_SNAPSHOT = {"sqlite": "BEGIN", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
+POSTGRESQL_OPTIONS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "tcp_user_timeout": "15000",
+}
+
+
+class Transaction:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.state, self.statistics, self.dump = State(connection), Statistics(connection), Dump(connection)
+        self.results, self.uploads, self.imprints = Results(connection), Uploads(connection), Imprints(connection)
+        self.cases, self.reviews = Cases(connection), Reviews(connection)
+        self.signers, self.samples = Signers(connection), Samples(connection)
+        self.specimen_files = SpecimenFiles(connection)
+        self.accounts, self.tokens, self.policies = Accounts(connection), Tokens(connection), Policies(connection)
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        self._engine = _engine_for(settings)
+        os.register_at_fork(before=self._engine.dispose)  # a connection must not be carried across a fork
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        """Each statement sees what was committed before it."""
+        return self._transaction(None)
+
+    def write(self) -> AbstractContextManager[Transaction]:
+        return self._transaction(BEGIN_WRITING[self._engine.name])
+
+    def snapshot(self) -> AbstractContextManager[Transaction]:
+        """Every statement sees the same moment, and writers go on."""
+        return self._transaction(BEGIN_SNAPSHOT[self._engine.name])
+
+    @contextmanager
+    def _transaction(self, begin: str | None) -> Iterator[Transaction]:
+        try:
+            with self._engine.begin() as connection:
+                if begin:
+                    connection.exec_driver_sql(begin)
+                yield Transaction(connection)
+        except (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError) as error:
+            cause = str(getattr(error, "orig", "every connection is in use")).partition("\n")[0]
+            raise StoreError(f"The database does not answer ({cause}).") from None
+
+
+def _engine_for(settings: Settings) -> Engine:
+    # The drivers begin no transaction of their own, so that each kind begins as it must.
+    options: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True, "pool_use_lifo": True}
+    text = settings.database_url.get_secret_value()
+    if text.startswith("sqlite:///"):
+        engine = create_engine(text, connect_args={"timeout": LOCK_SECONDS}, **options)
+        event.listen(engine, "connect", _prepare_sqlite)
+        return engine
+    if not text.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+        raise ConfigurationError("PARAPH_DATABASE_URL must begin with postgresql:// or sqlite:///.")
+    url = make_url(text).set(drivername="postgresql+psycopg")
+    trust = {"sslrootcert": str(settings.ca_file)} if settings.ca_file and "sslmode" in url.query else {}
+    return create_engine(url.set(query={**POSTGRESQL_OPTIONS, **trust, **url.query}), **options)
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # Readers never wait, a commit outlasts a power cut, and what is erased is overwritten.
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")

@@ -1,0 +1,161 @@
+"""Exactly one result for each scan, in the order in which they finished."""
+
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, cast, delete, func, insert, select, update
+
+from common.records.keys import file_name_in
+from common.records.listings import PAGE, Selection
+from common.records.scans import ScanJob, ScanResult
+from common.stores.sql.queries import Queries
+from common.stores.sql.schema import result_signers, results, state
+from common.stores.sql.state import Fact
+from paraph.results import Decision
+
+CLOCK_SKEW = timedelta(minutes=1)  # between workers, as far as a filter by day allows for it
+
+BY_ID = select(results.c.record).where(results.c.id == bindparam("id"))
+HIGHEST = select(
+    select(func.max(results.c.position)).scalar_subquery(),
+    select(cast(state.c.value, BigInteger)).where(state.c.name == Fact.RETIRED_POSITION).scalar_subquery(),
+    select(func.max(results.c.number_in_hour))
+    .where(results.c.decision == bindparam("decision"), results.c.hour == bindparam("hour"))
+    .scalar_subquery(),
+)
+INSERT_RESULT, INSERT_SIGNER = insert(results), insert(result_signers)
+
+
+class Placed(NamedTuple):
+    position: int
+    result: ScanResult
+
+
+def hour_of(moment: datetime) -> int:
+    return int(moment.timestamp() // 3600)
+
+
+class Results(Queries):
+    def get(self, result_id: str) -> ScanResult | None:
+        record = self._run(BY_ID, {"id": result_id}).scalar()
+        return ScanResult.model_validate_json(record) if record else None
+
+    def of_document(self, id_start: str, selection: Selection) -> list[ScanResult]:
+        """For a result's id, or for a document's id from the logs."""
+        query = self._selected(selection)[0].where(_id_begins(id_start))
+        return [result for _, result in sorted(self._placed(query), key=lambda placed: placed.position)]
+
+    def page(self, selection: Selection, after: int = 0, count: int = PAGE) -> list[Placed]:
+        query, position = self._selected(selection)
+        return self._placed(query.where(position > after).order_by(position).limit(count))
+
+    def newest(self, selection: Selection, before: int, count: int) -> list[Placed]:
+        query, position = self._selected(selection)
+        return self._placed(query.where(position < before).order_by(position.desc()).limit(count))
+
+    def position_of(self, result_id: str) -> int | None:
+        return self._run(select(results.c.position).where(results.c.id == result_id)).scalar()
+
+    def is_taken(self, position: int) -> bool:
+        return self._run(select(results.c.id).where(results.c.position == position)).first() is not None
+
+    def add(self, result: ScanResult, position: int | None = None) -> int:
+        """Gives its position. That never goes back, whatever the clock does, and follows the clock so that it is also
+        ahead of every follower's cursor after an older backup has been restored."""
+        group = {"decision": result.decision, "hour": hour_of(result.finished_at)}
+        last, retired, number = self._run(HIGHEST, group).one()
+        position = position or max((last or 0) + 1, (retired or 0) + 1, time.time_ns())
+        row = {
+            "position": position,
+            "id": result.id,
+            "file_name": file_name_in(result.key),
+            "finished_at": result.finished_at,
+            "number_in_hour": (number or 0) + 1,
+            "version": result.version,
+            "is_due": False,
+            "record": result.model_dump_json(),
+        }
+        self._run(INSERT_RESULT, row | group)
+        if result.names:
+            self._run(INSERT_SIGNER, [{"signer": name, "position": position} for name in result.names])
+        return position
+
+    def remove(self, replaceable: ScanResult) -> None:
+        assert not replaceable.is_final
+        self.retire_positions(self._run(select(func.max(results.c.position))).scalar_one())
+        removal = delete(results).where(results.c.id == replaceable.id).returning(results.c.position)
+        position, link = self._run(removal).scalar_one(), result_signers.c
+        self._run(delete(result_signers).where(link.signer.in_(replaceable.names), link.position == position))
+
+    def retire_positions(self, up_to: int) -> None:
+        _, retired, _ = self._run(HIGHEST, {"decision": "", "hour": 0}).one()
+        self._put(state, {"name": Fact.RETIRED_POSITION, "value": str(max(up_to, retired or 0))})
+
+    def confirm(self, result_id: str, version: str | None) -> None:
+        """A further run, on this version of the scan, has left the result as it was."""
+        self._run(update(results).where(results.c.id == result_id).values(version=version, is_due=False))
+
+    def move(self, document: str, old_version: str | None, new_version: str | None) -> None:
+        self._run(
+            update(results).where(_id_begins(document), results.c.version == old_version).values(version=new_version)
+        )
+
+    def job_of(self, result_id: str) -> ScanJob:
+        """What would make the result again."""
+        return self._jobs(select(results.c.version, results.c.record).where(results.c.id == result_id))[0]
+
+    def make_due(self, decision: Decision, signer: str | None = None) -> list[ScanJob]:
+        """Notes that these are to be run again, so that it happens even if Redis forgets."""
+        query, _ = self._selected(Selection(signer, decision))
+        chosen = results.c.position.in_(query.with_only_columns(results.c.position).correlate(None))
+        return self._jobs(
+            update(results).where(chosen).values(is_due=True).returning(results.c.version, results.c.record)
+        )
+
+    def due(self, after: int, count: int) -> tuple[list[ScanJob], int]:
+        """Also gives the position at which to go on."""
+        query = select(results.c.position, results.c.version, results.c.record).order_by(results.c.position)
+        rows = self._run(query.where(results.c.is_due, results.c.position > after).limit(count)).all()
+        return [_job(row) for row in rows], rows[-1].position if rows else after
+
+    def _selected(self, selection: Selection) -> tuple[Select[Any, Any], ColumnElement[int]]:
+        """The query, and the column of positions that its best index has."""
+        query, position = select(results.c.position, results.c.record), results.c.position
+        if selection.signer is not None:
+            position = result_signers.c.position
+            query = query.join(result_signers, position == results.c.position)
+            query = query.where(result_signers.c.signer == selection.signer)
+        if selection.file_name is not None:
+            query = query.where(results.c.file_name == selection.file_name)
+        if selection.decision is not None:
+            # The empty text keeps the planner from this index where a name narrows the search far more.
+            is_named = selection.signer is not None or selection.file_name is not None
+            query = query.where((results.c.decision + "" if is_named else results.c.decision) == selection.decision)
+        if selection.period:
+            query = query.where(*self._within(*selection.period, position))
+        return query, position
+
+    def _within(self, start: datetime, end: datetime, position: ColumnElement[int]) -> Sequence[ColumnElement[bool]]:
+        """Positions grow with time, so a period is a range of them, which every index can serve in order."""
+        finished_at, some = results.c.finished_at, select(results.c.position).limit(1)
+        first = self._run(some.where(finished_at >= start - CLOCK_SKEW).order_by(finished_at)).scalar()
+        last = self._run(some.where(finished_at < end + CLOCK_SKEW).order_by(finished_at.desc())).scalar()
+        is_then = (results.c.hour + 0).between(hour_of(start), hour_of(end) - 1)
+        return [position.between(first or 0, last if first and last else 0), is_then]
+
+    def _placed(self, query: Select[Any, Any]) -> list[Placed]:
+        return [Placed(position, ScanResult.model_validate_json(record)) for position, record in self._run(query)]
+
+    def _jobs(self, statement: Any) -> list[ScanJob]:
+        return [_job(row) for row in self._run(statement)]
+
+
+def _job(row: Any) -> ScanJob:
+    result = ScanResult.model_validate_json(row.record)
+    return ScanJob(**vars(result) | {"version": row.version}, result_id=result.id)
+
+
+def _id_begins(start: str) -> ColumnElement[bool]:
+    return (results.c.id >= start) & (results.c.id < f"{start}~")

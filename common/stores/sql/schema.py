@@ -1,0 +1,142 @@
+"""The tables. A change here needs a revision in migrations/versions."""
+
+from functools import partial
+
+from sqlalchemy import JSON, BigInteger, Boolean, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import Column as Optional
+
+from common.stores.sql.columns import AnyText, Ascii, Moment, Name, Position
+
+Column = partial(Optional, nullable=False)
+Key = partial(Optional, primary_key=True, autoincrement=False)
+metadata = MetaData()
+
+state = Table("state", metadata, Key("name", Ascii), Column("value", Text))
+
+results = Table(
+    "results",
+    metadata,
+    Key("position", Position),
+    Column("id", Ascii),
+    Column("decision", Ascii),
+    Column("file_name", Name),
+    Column("finished_at", Moment),
+    Column("hour", Integer),
+    Column("number_in_hour", Integer),  # among those with this decision
+    Optional("version", Text),  # where the scan lies now, which a restore or a second upload changes
+    Column("is_due", Boolean),  # to be run again
+    Column("record", Text),  # the ScanResult, as JSON
+    Index("results_by_id", "id", unique=True),
+    Index("results_by_decision", "decision", "position"),
+    Index("results_by_file_name", "file_name", "position"),
+    Index("results_by_time", "finished_at"),
+    Index("results_by_hour", "decision", "hour", "number_in_hour"),
+)
+Index("results_due", results.c.position, sqlite_where=results.c.is_due == True, postgresql_where=results.c.is_due)  # noqa: E712
+result_signers = Table("result_signers", metadata, Key("signer", Name), Key("position", BigInteger))
+finished_uploads = Table("finished_uploads", metadata, Key("id", Ascii))
+imprints = Table(
+    "imprints",
+    metadata,
+    Key("signer", Name),
+    Key("position", BigInteger),
+    Column("result", Ascii),
+    Column("codes", LargeBinary),  # a msgpack list, with one for each signature
+)
+
+cases = Table(  # only those that wait
+    "cases",
+    metadata,
+    Key("id", Ascii),
+    Optional("signer", Name),
+    Column("rank", Double),
+    Optional("holder", AnyText),
+    Optional("held_until", Moment),
+    Index("cases_by_rank", "rank", "id"),
+    Index("cases_by_signer", "signer"),
+)
+reviews = Table(
+    "reviews",
+    metadata,
+    Key("id", Ascii),
+    Key("revision", Integer),
+    Column("is_latest", Boolean),
+    Column("decided_at", Moment),
+    Column("day", Ascii),
+    Column("machine_decision", Ascii),
+    Column("decision", Ascii),
+    Column("record", Text),  # the Review, as JSON
+    Index("reviews_by_time", "decided_at", "id", "revision"),
+    Index("reviews_by_day", "is_latest", "day", "machine_decision", "decision"),
+)
+backlog_readings = Table(
+    "backlog_readings", metadata, Key("hour", Integer), Column("scans", Integer), Column("cases", Integer)
+)
+
+signers = Table(
+    "signers",
+    metadata,
+    Key("name", Name),
+    Column("revision", Ascii),
+    Column("is_stale", Boolean),
+    Column("changed_at", Moment),
+    Column("is_established", Boolean),
+    Column("is_disputed", Boolean),
+    Column("is_being_erased", Boolean),
+    Optional("template", Ascii),
+    Column("is_copied", Boolean),
+    Column("basis", Ascii),
+    Column("warnings", JSON),
+    Optional("problem", AnyText),
+    Column("has_failed", Boolean),
+    Index("signers_by_staleness", "is_stale"),
+    Index("signers_by_dispute", "is_disputed"),
+)
+samples = Table(
+    "samples",
+    metadata,
+    Key("id", Ascii),
+    Column("signer", Name),
+    Column("number", Integer),
+    Column("name", AnyText),
+    Column("file", Ascii),
+    Column("place", Integer),
+    Column("judged", Ascii),
+    Column("status", Ascii),
+    Optional("fit", Double),
+    Column("note", AnyText),
+    Optional("imprint", LargeBinary),
+    Column("origin", Ascii),
+    Column("is_present", Boolean),
+    Optional("kept_from", Ascii),
+    Optional("vouched_after", Integer),
+    Column("arrived_at", Moment),
+    Index("samples_by_signer", "signer", "number", unique=True),
+    Index("samples_by_case", "kept_from"),
+)
+# What was last seen in the bucket `enrollments`: each folder's digest, and the content of each version.
+specimen_folders = Table(
+    "specimen_folders",
+    metadata,
+    Key("folder", Name),
+    Column("signer", Name),
+    Column("digest", Ascii),
+    Index("specimen_folders_by_signer", "signer"),
+)
+specimen_versions = Table(
+    "specimen_versions", metadata, Key("signer", Name), Key("identity", Ascii), Column("file", Ascii)
+)
+erasures = Table("erasures", metadata, Key("signer_id", Ascii), Key("erased_at", Moment), Column("erased_by", AnyText))
+
+accounts = Table("accounts", metadata, Key("name", Name), Column("role", Ascii), Column("password_hash", Text))
+tokens = Table(
+    "tokens",
+    metadata,
+    Key("digest", Ascii),
+    Column("name", Name),
+    Column("role", Ascii),
+    Column("made_at", Moment),
+)
+policies = Table(
+    "policies", metadata, Key("name", Name), Column("stricter_by", Double), Column("always_review", Boolean)
+)

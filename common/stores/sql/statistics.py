@@ -1,0 +1,43 @@
+"""Counts for the overview and the status."""
+
+from datetime import date
+from typing import Any
+
+from sqlalchemy import bindparam, func, select
+
+from common.records.scans import REPLACEABLE
+from common.stores.sql.queries import Queries
+from common.stores.sql.schema import backlog_readings, results, reviews
+from paraph.results import Decision
+
+
+def _count_in_hour(decision: Decision) -> Any:
+    # A final result is never removed, so the last one's number says how many there are, and no row need be counted.
+    count = func.count() if decision in REPLACEABLE else func.max(results.c.number_in_hour)
+    return select(count).where(results.c.decision == decision, results.c.hour == bindparam("hour")).scalar_subquery()
+
+
+IN_HOUR = select(*map(_count_in_hour, Decision))
+
+
+class Statistics(Queries):
+    def count(self, decision: Decision) -> int:
+        return self._run(select(func.count()).where(results.c.decision == decision)).scalar_one()
+
+    def decisions_in(self, hour: int) -> dict[str, int]:
+        counts = self._run(IN_HOUR, {"hour": hour}).one()
+        return {decision: count or 0 for decision, count in zip(Decision, counts, strict=True)}
+
+    def agreement(self, since: date) -> dict[tuple[str, str, str], int]:
+        """Each case's latest review, counted by day, the machine's decision and the person's."""
+        group = (reviews.c.day, reviews.c.machine_decision, reviews.c.decision)
+        query = select(*group, func.count()).where(reviews.c.is_latest, reviews.c.day >= since.isoformat())
+        return {(day, machine, person): count for day, machine, person, count in self._run(query.group_by(*group))}
+
+    def note_backlogs(self, hour: int, scans: int, cases: int) -> None:
+        self._put(backlog_readings, {"hour": hour, "scans": scans, "cases": cases})
+
+    def backlogs(self, since_hour: int) -> dict[int, tuple[int, int]]:
+        """The scans and the cases that waited at each hour's last reading."""
+        rows = self._run(select(backlog_readings).where(backlog_readings.c.hour >= since_hour))
+        return {hour: (scans, cases) for hour, scans, cases in rows}

@@ -1,0 +1,1 @@
+"""What the line does with its stores. Each function takes the `Line` that it works on."""

@@ -1,0 +1,38 @@
+"""Erases a signer: the specimens in every version, and all that was derived from their hand."""
+
+from common.records.keys import decode
+from common.records.scans import now
+from common.records.signers import Signer
+from common.stores.buckets import ENROLLMENTS
+from common.stores.inks import InkStore
+from common.stores.line import Line
+from common.stores.specimens import listing_of
+from common.stores.sql.database import Transaction
+from common.workflows.admission import ask_to_learn
+
+INTERRUPTED = "The signer's erasure has not finished. If it was interrupted, erase them again."
+
+
+def erase(line: Line, name: str, by: str) -> None:
+    """The facts go first, which overtakes all work in flight. Nothing is learned until the files have gone too."""
+    ids = line.ids
+    with line.database.write() as db:
+        folders = db.specimen_files.folders_of(name)
+        db.signers.note_erasure(ids.signer(name), by, now())
+        db.cases.close_all_of(name)
+        db.samples.remove_all_of(name)
+        db.imprints.forget(name)
+        _reset(db, name, is_being_erased=True, problem=INTERRUPTED)
+    for key in {entry.key for entry in listing_of(line.buckets, folders)}:
+        line.buckets.purge(ENROLLMENTS, key)
+    for spelling in {name, *map(decode, folders)}:
+        line.templates.purge(spelling)
+    InkStore(line.buckets, ids, name).purge()
+    with line.database.write() as db:
+        db.specimen_files.put_contents(name, {})
+        _reset(db, name, is_stale=True)
+    ask_to_learn(line, name)  # which takes back what a learning in flight still wrote, and then forgets the name
+
+
+def _reset(db: Transaction, name: str, **fields: object) -> None:
+    db.signers.change(Signer(name, db.signers.get(name).revision), **fields)

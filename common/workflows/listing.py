@@ -1,0 +1,50 @@
+"""Results and signers, as the commands, the API and the pages show them."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from common.records.cases import ReviewedResult
+from common.records.listings import PAGE, Selection
+from common.stores.line import Line
+from paraph.enrollment.reports import SampleReport
+from paraph.errors import NotFoundError
+
+DISPUTED = "New samples are held until a reviewer starts afresh with the right ones."
+
+
+class SignerReport(BaseModel):
+    signer: str
+    samples: list[SampleReport]
+    warnings: list[str]
+    problem: str | None
+    disputed: bool
+    learning: bool  # new specimens or rulings are waiting to be learned
+
+
+def report_on(line: Line, name: str) -> SignerReport:
+    with line.database.snapshot() as db:
+        signer, samples = db.signers.get(name), db.samples.of(name)
+    if not signer.revision:
+        raise NotFoundError(f"The line has no specimens of {name!r}. Add some with `paraph submit --enroll`.")
+    return SignerReport(
+        signer=name,
+        samples=[sample.report for sample in samples if sample.is_present],
+        warnings=signer.warnings + [DISPUTED] * signer.is_disputed,
+        problem=signer.problem,
+        disputed=signer.is_disputed,
+        learning=signer.is_stale and not signer.is_being_erased,
+    )
+
+
+def results_after(line: Line, selection: Selection, position: int = 0) -> Iterator[tuple[int, ReviewedResult]]:
+    """Each with its position. They are read a page at a time, so memory stays flat."""
+    while page := page_of_results(line, selection, position, PAGE):
+        yield from page
+        position = page[-1][0]
+
+
+def page_of_results(line: Line, selection: Selection, after: int, count: int) -> list[tuple[int, ReviewedResult]]:
+    with line.database.read() as db:
+        page = db.results.page(selection, after, count)
+        return list(zip((one.position for one in page), db.reviews.beside([one.result for one in page]), strict=True))

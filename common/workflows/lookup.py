@@ -1,0 +1,48 @@
+"""Finds the template by which a signer's scans are judged now."""
+
+from dataclasses import dataclass
+
+from common.records.signers import Signer
+from common.stores.line import Line
+from common.stores.specimens import digests_of, listing_of
+from common.workflows.admission import ask_to_learn
+from paraph.template import Template
+
+NO_TEMPLATE = "The signer has not enrolled. The scan is checked as soon as they do."
+
+
+@dataclass(frozen=True)
+class NotEnrolled:
+    reason: str = NO_TEMPLATE
+
+
+@dataclass(frozen=True)
+class StillLearning:
+    """The signer has specimens, or a template, that the line has not taken in yet."""
+
+
+def template_of(line: Line, signer: Signer, trusts_events: bool) -> Template | NotEnrolled | StillLearning:
+    """Events can be lost. Unless it `trusts_events`, it lists the signer's specimens to see whether any is new."""
+    if signer.is_being_erased:
+        return NotEnrolled()
+    if signer.is_stale:
+        return StillLearning()
+    if signer.template and not signer.is_copied:
+        stored = line.templates.exactly(signer.name, signer.template)
+    else:
+        stored = line.templates.current(signer.name)
+    is_known = (stored.id if stored else None) == signer.template
+    if not (is_known or signer.has_failed) or (not (stored and trusts_events) and _has_new_specimens(line, signer)):
+        with line.database.write() as db:
+            db.signers.change(signer, is_stale=True)
+        ask_to_learn(line, signer.name)
+        return StillLearning()
+    if stored and is_known:
+        return stored
+    return NotEnrolled(f"The signer's specimens made no template. {signer.problem}" if signer.problem else NO_TEMPLATE)
+
+
+def _has_new_specimens(line: Line, signer: Signer) -> bool:
+    with line.database.read() as db:
+        folders, seen = db.specimen_files.folders_of(signer.name), db.specimen_files.digests(signer.name)
+    return digests_of(listing_of(line.buckets, folders)) != seen

@@ -1,0 +1,93 @@
+"""The end of a scan's chain: its result, its case and its imprints are stored together or not at all."""
+
+from collections.abc import Mapping, Sequence
+
+from common.logs import log
+from common.records.cases import Case
+from common.records.scans import ScanJob, ScanResult, now
+from common.stores.ids import document_of
+from common.stores.line import Line
+from common.stores.redis.backlog import Lease
+from common.stores.redis.metrics import DECISIONS, SCORES
+from common.stores.sql.database import Transaction
+from common.workflows.intake import Comparison, Decided
+from common.workflows.verdict import decide
+from paraph.results import Decision
+from paraph.steps import Work
+from paraph.template import Template
+
+FOR_A_PERSON = {Decision.REVIEW, Decision.REJECT, Decision.UNSIGNED}
+
+
+def conclude(line: Line, lease: Lease, decided: Decided) -> None:
+    """Raises OvertakenError where one of the signers has changed since the chain began."""
+    job = line.ids.upload(decided.result)
+    with line.database.write() as db:
+        standing, position = _record(db, job, decided, line.settings.audit_share)
+    _announce(line, lease, standing, is_new=position is not None)
+
+
+def decide_and_conclude(
+    line: Line,
+    lease: Lease,
+    job: ScanJob,
+    comparison: Comparison,
+    templates: Mapping[str, Template],
+    works: Mapping[str, Sequence[Work]],
+) -> None:
+    """Decides again if another of the signer's scans was recorded meanwhile: of two racing copies, one comes first."""
+    job_id = line.ids.upload(job)
+    while True:
+        with line.database.read() as db:
+            earlier = {holder: db.imprints.earlier(holder) for holder in comparison.holders}
+            policy = db.policies.get(job.policy) if job.policy else None
+        verdict = decide(job, comparison, policy, templates, works, earlier)
+        with line.database.write() as db:
+            if all(db.imprints.is_unchanged(holder, seen) for holder, seen in earlier.items()):
+                decided = Decided(verdict.result, comparison.revisions)
+                standing, position = _record(db, job_id, decided, line.settings.audit_share)
+                if position is not None:
+                    for holder, codes in verdict.imprints.items():
+                        db.imprints.add(holder, position, standing.id, codes)
+                        db.imprints.make_room(holder, earlier[holder])
+                break
+    _announce(line, lease, standing, is_new=position is not None)
+
+
+def finish_without_result(line: Line, lease: Lease, job: ScanJob) -> None:
+    job_id = line.ids.upload(job)
+    with line.database.write() as db:
+        db.uploads.finish(job_id)
+    line.scan_jobs.finish(lease)
+
+
+def is_for_a_person(result: ScanResult, audit_share: float) -> bool:
+    """An id is a keyed hash, so the draw for audit cannot be foreseen."""
+    is_drawn = result.decision is Decision.ACCEPT and int(result.id[-8:], 16) < audit_share * 16**8
+    return is_drawn or result.decision in FOR_A_PERSON
+
+
+def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> tuple[ScanResult, int | None]:
+    """The result that stands, and its position if it is the new one."""
+    for signer, revision in decided.revisions.items():
+        db.signers.check_unchanged(signer, revision)
+    db.uploads.finish(job)
+    ours = decided.result.model_copy(update={"finished_at": now()})
+    if earlier := db.results.get(ours.id):
+        if earlier.is_final or (earlier.reason, earlier.awaits) == (ours.reason, ours.awaits):
+            db.results.confirm(earlier.id, ours.version)
+            return earlier, None
+        db.results.remove(earlier)
+    if is_for_a_person(ours, audit_share):
+        db.cases.open(Case.of(ours))
+    return ours, db.results.add(ours)
+
+
+def _announce(line: Line, lease: Lease, result: ScanResult, is_new: bool) -> None:
+    if is_new:
+        line.metrics.count(DECISIONS, result.decision)
+        if result.method and result.score is not None:
+            line.metrics.observe(SCORES, result.method, result.score)
+    log.info("decided", document=document_of(result.id), decision=result.decision)
+    line.recent_results.put(lease.job, result)
+    line.scan_jobs.finish(lease)

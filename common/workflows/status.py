@@ -1,0 +1,75 @@
+"""How the line is doing, and what to do about it."""
+
+from dataclasses import dataclass, field
+
+from redis.exceptions import RedisError
+
+from common.stores.buckets import RESULTS
+from common.stores.errors import ClosedError, StoreError
+from common.stores.line import ENROLL, LINE_ID_KEY, VERIFY, Line
+from common.stores.redis.backlog import Summary
+from common.stores.sql.state import Fact
+from paraph.results import Decision
+
+SLOW_SECONDS = 300
+WITHOUT = {
+    VERIFY: "No worker serves the queue `verify`, so scans wait. Start `paraph worker --queue verify`.",
+    ENROLL: "No worker serves the queue `enroll`, so new signers wait. Start `paraph worker --queue enroll`.",
+    "gateway": "No gateway runs, so scans wait for the next sweep and the API is down. Start `paraph gateway`.",
+    "sweeper": "No sweeper runs, so lost or postponed work stays where it is. Start `paraph sweeper`.",
+}
+
+
+@dataclass
+class Status:
+    roles: dict[str, int] = field(default_factory=dict)
+    backlogs: dict[str, Summary] = field(default_factory=dict)
+    decisions: dict[Decision, int] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    webhook_fault: str | None = None
+    disputed: list[str] = field(default_factory=list)  # signers, who wait for a reviewer and not for the operator
+
+
+def status_of(line: Line) -> Status:
+    status = Status()
+    try:
+        _ask_redis(line, status)
+    except RedisError as error:
+        status.problems.append(f"Redis does not answer ({error}). Check it and PARAPH_REDIS_URL.")
+    try:
+        _ask_database(line, status)
+    except ClosedError as error:
+        status.problems.append(str(error))
+    except StoreError as error:
+        status.problems.append(f"{error} Check it and PARAPH_DATABASE_URL.")
+    try:
+        line.buckets.get(RESULTS, LINE_ID_KEY)
+    except StoreError as error:
+        status.problems.append(f"{error} Check it and the PARAPH_S3_* settings; a new store needs `paraph setup`.")
+    return status
+
+
+def _ask_redis(line: Line, status: Status) -> None:
+    alive = line.heartbeats.alive()
+    status.roles = {role: alive[role] for role in WITHOUT}
+    status.problems += [advice for role, advice in WITHOUT.items() if not alive[role]]
+    for backlog in (line.scan_jobs, line.learning_jobs):
+        status.backlogs[backlog.name] = summary = backlog.summary()
+        if summary.oldest_seconds > SLOW_SECONDS:
+            minutes = summary.oldest_seconds / 60
+            status.problems.append(f"A job in `{backlog.name}` has waited {minutes:.0f} minutes. Add workers for it.")
+    if line.redis.info("persistence").get("aof_enabled"):
+        status.problems.append("Redis writes the signatures in flight to its disk. Run it with `appendonly no`.")
+
+
+def _ask_database(line: Line, status: Status) -> None:
+    line.check_open()
+    with line.database.read() as db:
+        status.decisions = {decision: db.statistics.count(decision) for decision in Decision}
+        status.webhook_fault, status.disputed = db.state.get(Fact.WEBHOOK_FAULT), db.signers.disputed()
+    if failed := status.decisions[Decision.FAILED]:
+        status.problems.append(
+            f"{failed} failed. See why with `paraph results --decision failed`, then `paraph retry`."
+        )
+    if fault := status.webhook_fault:
+        status.problems.append(f"The webhook fails ({fault}). Check PARAPH_WEBHOOK_URL; its results wait for it.")

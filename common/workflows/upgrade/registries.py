@@ -1,0 +1,55 @@
+"""Release 0.1's accounts, tokens, policies, notes of erasure and histories of copies."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgpack
+
+from common.records.accounts import Account, Token
+from common.records.keys import decode
+from common.records.policies import Policy
+from common.stores.buckets import RESULTS, TEMPLATES
+from common.stores.line import Line
+from paraph.folder_store import file_names_of
+
+HISTORY = ".history"
+
+
+def import_registries(line: Line) -> None:
+    accounts, tokens, policies = (
+        dict(_records(line, RESULTS, f"registry/{kind}/")) for kind in ("accounts", "tokens", "policies")
+    )
+    erasures = dict(_records(line, TEMPLATES, "erased/"))
+    with line.database.write() as db:
+        for name, account in accounts.items():
+            db.accounts.put(Account(name=name, **account))
+        for digest, token in tokens.items():
+            db.tokens.put(Token(digest=digest, **token))
+        for name, policy in policies.items():
+            db.policies.put(name, Policy(**policy))
+        for name, note in erasures.items():
+            db.signers.note_erasure(
+                name.removesuffix(".json"), note["erased_by"], datetime.fromisoformat(note["erased_at"])
+            )
+
+
+def import_histories(line: Line) -> None:
+    """After the results and the signers. A history's name may be cut short, so its results say whose it is."""
+    for key in (entry.key for entry in line.buckets.entries(TEMPLATES) if entry.key.endswith(HISTORY)):
+        codes: dict[str, bytes] = msgpack.unpackb(line.buckets.get(TEMPLATES, key) or b"")
+        with line.database.write() as db:
+            for result_id, code in codes.items():
+                result, position = db.results.get(result_id), db.results.position_of(result_id)
+                for name in result.names if result else ():
+                    if position and key.removesuffix(HISTORY) in file_names_of(name):
+                        db.imprints.add(name, position, result_id, [code])
+                        # Only a signer with references has a history, and deleting those does not open the name.
+                        if not (signer := db.signers.get(name)).is_established:
+                            db.signers.change(signer, is_established=True)
+
+
+def _records(line: Line, bucket: str, prefix: str) -> Iterator[tuple[str, Any]]:
+    for entry in line.buckets.entries(bucket, prefix):
+        yield decode(entry.key.removeprefix(prefix)), json.loads(line.buckets.get(bucket, entry.key) or b"")

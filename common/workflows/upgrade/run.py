@@ -1,0 +1,21 @@
+"""The parts of the upgrade, in their order. Nothing in the buckets is changed or deleted."""
+
+from collections.abc import Callable
+
+from common.stores.ids import Ids
+from common.stores.line import Line
+from common.workflows.upgrade.registries import import_histories, import_registries
+from common.workflows.upgrade.results import import_results, import_reviews, import_webhook_cursor
+from common.workflows.upgrade.signers import import_signers
+
+
+def upgrade(line: Line, ids: Ids, report: Callable[[str], None]) -> None:
+    report("Reading release 0.1's accounts, reviews and results into the database...")
+    import_registries(line)
+    import_reviews(line)
+    import_results(line, ids)
+    import_webhook_cursor(line)
+    report("Reading its signers...")
+    for name in import_signers(line, ids):
+        report(f"{name!r} has two Unicode spellings. A reviewer must start afresh with the right samples.")
+    import_histories(line)

@@ -1,0 +1,38 @@
+"""A worker process's one background thread."""
+
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+
+from common.stores.errors import OUTAGES
+from common.stores.line import Line
+from common.stores.redis.backlog import Backlog, Lease
+
+TOUCHES_PER_LEASE = 4
+
+
+class LeaseRenewer(threading.Thread):
+    """Touches the lease during a long step, and hands in the metrics. It dies with its process, and that is how a
+    crash is noticed."""
+
+    held: tuple[Backlog, Lease] | None = None
+
+    def __init__(self, line: Line) -> None:
+        super().__init__(daemon=True)
+        self._line = line
+
+    def run(self) -> None:
+        while True:
+            time.sleep(self._line.settings.lease_seconds / TOUCHES_PER_LEASE)
+            with suppress(*OUTAGES):
+                if held := self.held:
+                    held[0].touch(held[1])
+                self._line.metrics.flush()
+
+
+@cache
+def renewer_for(line: Line) -> LeaseRenewer:
+    renewer = LeaseRenewer(line)
+    renewer.start()
+    return renewer

@@ -1,0 +1,81 @@
+"""What surrounds every task: the lease is kept alive, and whatever goes wrong puts the job back."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from celery import Task
+from kombu.exceptions import OperationalError
+
+from common.logs import log, public_cause
+from common.stores.errors import OUTAGES, OvertakenError
+from common.stores.ids import document_of
+from common.stores.line import VERIFY, Line, the_line
+from common.stores.redis.backlog import Backlog, Lease
+from common.stores.redis.metrics import STEP_FAILURES, STEP_SECONDS
+from tasks.app import app
+from tasks.dispatch import dispatch
+from tasks.lease_renewer import renewer_for
+from tasks.message import StepMessage
+
+Step = Callable[[Line, StepMessage], StepMessage | None]
+RETRY_SECONDS = 1
+
+
+class StepError(Exception):
+    """What Flower shows of a failure: its traceback and its public cause."""
+
+
+def step(name: str, queue: str) -> Callable[[Step], Task]:
+    """Makes a task. The chain goes on where it returns a message, and ends where it returns None."""
+
+    def register(work: Step) -> Task:
+        def run(task: Task, message: StepMessage) -> StepMessage | None:
+            line, began = the_line(), time.perf_counter()
+            backlog = line.scan_jobs if queue == VERIFY else line.learning_jobs
+            try:
+                passed_on = _under_lease(line, backlog, work, message)
+            except Exception as error:
+                cause = public_cause(error)
+                log.warning("step failed", document=document_of(message.lease.job), step=name, cause=cause)
+                line.metrics.count(STEP_FAILURES, name)
+                raise StepError(cause).with_traceback(error.__traceback__) from None
+            line.metrics.observe(STEP_SECONDS, name, time.perf_counter() - began)
+            if passed_on is None:
+                task.request.chain = None
+                with suppress(*OUTAGES, OperationalError):  # the sweeper dispatches too
+                    dispatch(backlog)
+            return passed_on
+
+        return app.task(run, name=name, bind=True, shared=False, lazy=False)
+
+    return register
+
+
+def begin(line: Line, backlog: Backlog, lease: Lease) -> str | None:
+    """Counts a try, in a job's first step. Once they are used up, gives the reason for giving up."""
+    tries = backlog.begin(lease)
+    if tries is None:
+        raise OvertakenError("The lease has passed to another run.")
+    line.check_open()
+    if tries > line.settings.max_tries:
+        return f"Given up after {tries - 1} tries. {backlog.last_cause(lease.job)}"
+    return None
+
+
+def _under_lease(line: Line, backlog: Backlog, work: Step, message: StepMessage) -> StepMessage | None:
+    renewer, is_first_step = renewer_for(line), message.comparison is None
+    renewer.held = backlog, message.lease
+    try:
+        return work(line, message) if is_first_step or backlog.touch(message.lease) else None
+    except OvertakenError:
+        backlog.postpone(message.lease, delay=0)
+        return None
+    except OUTAGES:
+        backlog.postpone(message.lease, RETRY_SECONDS)
+        raise
+    except Exception as error:
+        backlog.fail(message.lease, f"{type(error).__name__}: {error}", RETRY_SECONDS)
+        raise
+    finally:
+        renewer.held = None

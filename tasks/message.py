@@ -1,0 +1,24 @@
+"""The one argument of every task."""
+
+from dataclasses import dataclass
+
+from common.stores.ids import document_of
+from common.stores.redis.backlog import Lease
+from common.workflows.intake import Comparison
+from paraph.packing import packable
+
+packable("lease")(Lease)
+packable("comparison")(Comparison)
+
+
+@packable("message")
+@dataclass(frozen=True, repr=False)
+class StepMessage:
+    lease: Lease
+    job: str  # the backlog's payload
+    comparison: Comparison | None = None
+    works: bytes = b""  # the last step's output, packed
+
+    def __repr__(self) -> str:
+        """Flower and Celery's logs show arguments and results by this."""
+        return f"<{document_of(self.lease.job)}>"

@@ -1,0 +1,41 @@
+"""Commands that copy a whole line to a folder, and back."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Typer
+
+from workers.cli.client import connected_line
+from workers.cli.output import printable
+
+if TYPE_CHECKING:
+    from common.workflows.backup import Manifest
+
+commands = Typer()
+
+
+@commands.command()
+def backup(folder: Annotated[Path, Argument(file_okay=False, help="A new or empty folder.")]) -> None:
+    """Copy everything of a running line into a folder. It then holds signatures, so guard it as you do the line."""
+    from common.workflows.backup import back_up
+
+    with connected_line() as line:
+        manifest = back_up(line, folder)
+    for key in manifest.unreadable:
+        print(f"Left out, since the store does not serve it: {printable(key)}")
+    print(f"Backed up {_summary(manifest)} to {folder}.")
+
+
+@commands.command()
+def restore(folder: Annotated[Path, Argument(exists=True, file_okay=False)]) -> None:
+    """Put a backup into an empty running line. If it is interrupted, run it again."""
+    from common.workflows.restore import restore
+
+    with connected_line(must_be_open=False) as line:
+        manifest = restore(line, folder)
+    print(f"Restored {_summary(manifest)}, as they were on {manifest.taken_at:%Y-%m-%d at %H:%M} UTC.")
+
+
+def _summary(manifest: "Manifest") -> str:
+    counts = [f"{manifest.rows.get(table, 0):,} {table}" for table in ("results", "reviews", "signers")]
+    return f"{', '.join(counts)} and {manifest.objects:,} files"

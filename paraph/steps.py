@@ -11,6 +11,7 @@ from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import thresholds_for
 from paraph.copies import Imprint
 from paraph.ink.ink import Ink
+from paraph.ink.quality import flaw_of
 from paraph.methods import method_named
 from paraph.packing import packable
 from paraph.results import Box, Decision, Result
@@ -20,6 +21,7 @@ packable("box")(Box)
 
 REFERENCE = "reference"
 DISPUTED = "The signer's references are not all by one hand, so a match proves nothing. Enrol the signer again."
+POOR = "The signature cannot be judged with confidence, because {}."
 REASONS = {
     Decision.ACCEPT: "The signature matches the references.",
     Decision.REVIEW: "The signature is like the references, but not enough to be sure.",
@@ -36,11 +38,12 @@ class Work:
     imprint: Imprint
     model: str
     value: Any
+    flaw: str | None = None  # of the capture
 
 
 def preprocess(template: Template, ink: Ink) -> Work:
     matcher = method_named(template.method).matcher
-    return Work(ink.box, Imprint.of(ink), matcher.fingerprint(), matcher.preprocess(ink))
+    return Work(ink.box, Imprint.of(ink), matcher.fingerprint(), matcher.preprocess(ink), flaw_of(ink))
 
 
 def fits(template: Template, work: Work) -> bool:
@@ -72,12 +75,19 @@ def classify(template: Template, works: Sequence[Work], stricter_by: float = 0) 
     for work, alone in zip(works, scores, strict=True):
         score, model = round(float(alone) - math.log10(len(works)), 4), f"{work.model}/{scorer.fingerprint}"
         decision = thresholds.decide(score, is_doubtful=template.is_disputed)
-        reason = DISPUTED if template.is_disputed and decision is Decision.REVIEW else REASONS[decision]
+        reason = _why_review(template, work) if decision is Decision.REVIEW else REASONS[decision]
         result = Result(decision, reason, score, work.box, template.method, template.id, model, thresholds, len(works))
         if (original := work.imprint.original_among(template.imprints)) is not None:
             result = as_copy_of_reference(result, template.imprint_names[original] if template.imprint_names else None)
         results.append(result)
     return results
+
+
+def _why_review(template: Template, work: Work) -> str:
+    if template.is_disputed:
+        return DISPUTED
+    flaws = [f"{side} {flaw}" for side, flaw in (("it is", work.flaw), ("the references are", template.flaw)) if flaw]
+    return POOR.format(", and ".join(flaws)) if flaws else REASONS[Decision.REVIEW]
 
 
 def best_of(template: Template, results: Iterable[Result]) -> Result:

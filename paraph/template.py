@@ -40,6 +40,7 @@ class Template:
     specimen_digest: str = ""
     imprints: Sequence[bytes] = ()  # of the references, to know their copies by
     imprint_names: Sequence[str] = ()  # the sample behind each imprint, from format 3 on
+    flaw: str | None = None  # that most of the references' captures have
 
     @cached_property
     def id(self) -> str:

@@ -16,6 +16,7 @@ from paraph.enrollment.screening import Screening
 from paraph.enrollment.specimen_files import read_specimens
 from paraph.enrollment.specimens import Specimen, are_from_tablet, one_act
 from paraph.errors import EnrollmentError, UnreadableError
+from paraph.ink.quality import flaw_of_most
 from paraph.methods import DEFAULT_METHOD, method_named
 from paraph.sources import Source, name_of
 from paraph.template import Template
@@ -101,6 +102,7 @@ def _learn(samples: Sequence[Sample], method: str, screening: Screening, judgeme
         others = [act for act in acts if act != own_act]
         reports[sample] = _report(sample, status, round(screening.fit(place, others), 2) if others else None)
     fits = [report.fit for report in reports.values() if report.status == Status.USED and report.fit is not None]
+    flaw = flaw_of_most([reference.ink for reference in references])
     return Template(
         method,
         method_named(method).matcher.learn(references),
@@ -108,9 +110,10 @@ def _learn(samples: Sequence[Sample], method: str, screening: Screening, judgeme
         are_from_tablet(references),
         judgement.is_disputed,
         [reports.get(sample) or report_on_empty(sample) for sample in samples],
-        warnings_about(references, fits, judgement.is_disputed),
+        warnings_about(references, fits, judgement.is_disputed, flaw),
         imprints=[Imprint.of(specimens[place].ink).code for place in admitted],
         imprint_names=[signed[place].name for place in admitted],
+        flaw=flaw,
     )
 
 

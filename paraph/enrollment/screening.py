@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import thresholds_for
+from paraph.copies import Imprint
 from paraph.enrollment.specimens import Specimen, are_from_tablet
-from paraph.methods.elastic.description import describe
-from paraph.methods.elastic.distances import compare_each_other, features_of, usual_distances
+from paraph.methods.elastic.comparison import TYPICAL_DISTANCE, EachOther
+from paraph.methods.elastic.description import outline_of
+from paraph.methods.elastic.verdict import features_of
 
 METHOD = "elastic"
 # Against one other sample alone, about 1 genuine signature in 80 scores under this, and 19 strangers in 20.
-STRANGER_SCORE = -1.15
-# Distances, as shares of the usual one between two signing acts.
-SAME_ACT, SAME_FILE = 0.5, 0.02
-TYPICAL_DISTANCE = 0.15
+STRANGER_SCORE = -1.0
+CLEAREST_SCORE = 10
+# Distances, as shares of the typical one between two signing acts.
+MAYBE_RESCANNED, SAME_ACT, SAME_FILE = 0.9, 0.6, 0.02
 
 
 class Screening:
@@ -25,14 +27,16 @@ class Screening:
 
     def __init__(self, specimens: Sequence[Specimen]) -> None:
         self._specimens = specimens
-        self._each_other = compare_each_other([describe(specimen.ink) for specimen in specimens])
-        self._distances = np.array([comparison.overall for comparison in self._each_other])
+        self._each_other = EachOther.of([outline_of(specimen.ink) for specimen in specimens])
+        one_way = np.array([comparison.distances for comparison in self._each_other.comparisons])
+        self._distances = (one_way + one_way.T) / 2
+        self._pair_scores: dict[tuple[int, int], float] = {}
 
     def fit(self, sample: int, references: Sequence[int]) -> float:
         """The score that the sample would get as a scan."""
-        features = features_of(
-            self._each_other[sample].among(references), usual_distances(self._each_other, references)
-        )
+        comparison = self._each_other.comparisons[sample].among(references)
+        descriptions, usual = self._each_other.descriptions.among(references), self._each_other.usual_costs(references)
+        features = features_of(comparison, descriptions, usual)
         return float(shipped_scorer(METHOD).score(features[None], len(references), self._from_tablet(references))[0])
 
     def would_be_accepted(self, sample: int, references: Sequence[int]) -> bool:
@@ -41,13 +45,16 @@ class Screening:
         )
 
     def original_of(self, sample: int, earlier: Sequence[int]) -> int | None:
-        return next((one for one in earlier if self._distances[sample, one] < SAME_FILE * TYPICAL_DISTANCE), None)
+        """The earlier sample that is the same file, or another scan of the same signing act."""
+        return next((one for one in earlier if self._is_repeated(sample, one)), None)
 
     def majority(self, samples: Sequence[int]) -> list[int] | None:
         """Those by one hand, if they are more than half."""
-        pairs = [features_of(self._each_other[one].among([other]), None) for one in samples for other in samples]
-        scores = shipped_scorer(METHOD).score(np.array(pairs), 1, False).reshape(len(samples), -1)
-        _, hands = connected_components((scores + scores.T) / 2 > STRANGER_SCORE, directed=False)
+        if len(samples) == 1:
+            return list(samples)
+        # With average linkage, one sample that resembles two hands does not join them.
+        gaps = [CLEAREST_SCORE - self._pair_score(*sorted(pair)) for pair in combinations(samples, 2)]
+        hands = fcluster(linkage(np.clip(gaps, 0, None), "average"), CLEAREST_SCORE - STRANGER_SCORE, "distance")
         most = [sample for sample, hand in zip(samples, hands, strict=True) if hand == np.bincount(hands).argmax()]
         return most if 2 * len(most) > len(samples) else None
 
@@ -67,6 +74,19 @@ class Screening:
             ):
                 scan_of[trace] = scan
         return scan_of
+
+    def _pair_score(self, one: int, other: int) -> float:
+        if (one, other) not in self._pair_scores:
+            self._pair_scores[one, other] = (self.fit(one, [other]) + self.fit(other, [one])) / 2
+        return self._pair_scores[one, other]
+
+    def _is_repeated(self, sample: int, other: int) -> bool:
+        distance, (ours, theirs) = self._distances[sample, other], (self._specimens[one] for one in (sample, other))
+        if distance < SAME_FILE * TYPICAL_DISTANCE:
+            return True
+        if not (ours.is_scanned and theirs.is_scanned and distance < MAYBE_RESCANNED * TYPICAL_DISTANCE):
+            return False
+        return Imprint.of(ours.ink).original_among([Imprint.of(theirs.ink).code]) is not None
 
     def _from_tablet(self, references: Sequence[int]) -> bool:
         return are_from_tablet([self._specimens[one] for one in references])

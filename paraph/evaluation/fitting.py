@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from paraph.arrays import Floats
+from paraph.arrays import Floats, Indices
 from paraph.calibration.scorer import Scorer
 from paraph.calibration.thresholds import Rule
 from paraph.errors import CorpusError
@@ -12,6 +12,8 @@ from paraph.evaluation.table import UNSCORED, Table
 from paraph.evaluation.trials import Kind
 
 FALSE_ACCEPT, FALSE_REJECT = 0.012, 0.007  # behind the shipped thresholds
+MOST_GENUINE = 0.75  # about the share that is accepted
+WORST_SET = 2.4  # no set's forgeries may be accepted more often than this many times the share
 
 
 def fit_scorer(method: str, table: Table) -> Scorer:
@@ -23,22 +25,45 @@ def fit_scorer(method: str, table: Table) -> Scorer:
 
 
 def fit_rules(method: str, table: Table, scores: Floats, false_accept: float, false_reject: float) -> list[Rule]:
-    """For each kind of enrolment, thresholds that keep both errors within their shares."""
+    """Thresholds that keep both errors within their shares, from scans and from the tablet.
+
+    A few scans would set each cell's own threshold, and make it noisy. So a threshold is a line over 1 / references:
+    all cells share its slope, and all cells of one source its height.
+    """
     _need_forgeries(table)
+    cells = [(count, tablet, rows & (scores > UNSCORED)) for count, tablet, rows in table.conditions()]
+    cells = [cell for cell in cells if {Kind.GENUINE, Kind.SKILLED} <= set(table.kinds[cell[2]])]
+    weights, is_genuine, is_skilled = table.weights(), table.kinds == Kind.GENUINE, table.kinds == Kind.SKILLED
+
+    def slope(share: float, kind: Indices) -> float:
+        return _slope(cells, [_exceeded_by(share, scores[rows & kind], weights[rows & kind]) for *_, rows in cells])
+
+    # More references must never mean fewer accepts, so the threshold may not rise faster than genuine scores do.
+    accept_slope = max(slope(false_accept, is_skilled), slope(MOST_GENUINE, is_genuine))
+    reject_slope = slope(1 - false_reject, is_genuine)
+    to_accept, to_reject = (scores - one / table.references for one in (accept_slope, reject_slope))
+    forged = [(false_accept, is_skilled), (false_accept, table.kinds == Kind.RANDOM)]
+    forged += [(WORST_SET * false_accept, is_skilled & (table.set_names == name)) for name in set(table.set_names)]
+
     rules = []
-    for count, from_tablet, rows in table.conditions():
-        rows = rows & (scores > UNSCORED)
-        part, values = table[rows], scores[rows]
-        if not {Kind.GENUINE, Kind.SKILLED} <= set(part.kinds):
-            continue
-        weights, is_genuine = part.weights(), part.kinds == Kind.GENUINE
-        forged = [part.kinds == kind for kind in (Kind.SKILLED, Kind.RANDOM) if kind in part.kinds]
-        accept = max(_exceeded_by(false_accept, values[kind], weights[kind]) for kind in forged)
-        # A score over 0 speaks for the signer, so it is never rejected.
-        reject = min(-_exceeded_by(false_reject, -values[is_genuine], weights[is_genuine]), 0.0)
-        # Where the two cross, the corpus is easy or small. What lies between them is still in doubt.
-        rules.append(Rule(method, count, from_tablet, round(min(reject, accept), 3), round(max(reject, accept), 3)))
+    for count, from_tablet, _ in cells:
+        source = np.any([rows for _, tablet, rows in cells if tablet == from_tablet], axis=0)
+        limits = [(share, rows & source) for share, rows in forged if any(rows & source)]
+        accept = max(_exceeded_by(share, to_accept[rows], weights[rows]) for share, rows in limits)
+        reject = -_exceeded_by(false_reject, -to_reject[source & is_genuine], weights[source & is_genuine])
+        # A score over 0 speaks for the signer, so it is never rejected. Where the two thresholds cross, the corpus is
+        # easy or small, and what lies between them is still in doubt.
+        low, high = sorted([min(reject + reject_slope / count, 0.0), accept + accept_slope / count])
+        rules.append(Rule(method, count, from_tablet, round(low, 3), round(high, 3)))
     return careful_on_tablets(rules)
+
+
+def _slope(cells: list[tuple[int, bool, Indices]], values: list[float]) -> float:
+    """By least squares over 1 / references, with an intercept for each source. 0 where each has one count only."""
+    if len(cells) == len({tablet for _, tablet, _ in cells}):
+        return 0.0
+    terms = np.array([(1 / count, tablet, not tablet) for count, tablet, _ in cells])
+    return float(np.linalg.lstsq(terms, values)[0][0])
 
 
 def careful_on_tablets(rules: list[Rule]) -> list[Rule]:
@@ -48,7 +73,7 @@ def careful_on_tablets(rules: list[Rule]) -> list[Rule]:
 
 
 def _exceeded_by(share: float, values: Floats, weights: Floats) -> float:
-    return float(np.quantile(values, 1 - share, weights=weights, method="inverted_cdf")) + 0.001
+    return float(np.quantile(values, max(1 - share, 0), weights=weights, method="inverted_cdf")) + 0.001
 
 
 def _need_forgeries(table: Table) -> None:

@@ -12,6 +12,7 @@ from paraph.units import PX_PER_MM
 
 LOW_PASS_SIGMA_PX = 0.12 * PX_PER_MM
 LOW_PASS_REACH = 6  # samples each way
+SPEED_REACH = 2  # samples each way
 SKELETON_STEP_PX = 2.0
 
 # Root-mean-square distance of the path from its centre.
@@ -22,7 +23,7 @@ LONGEST_PATH_MM = 20_000.0
 
 
 class Skeleton(NamedTuple):
-    """Strokes of evenly spaced (x, y, pressure), in pixels at 300 dpi."""
+    """Strokes of evenly spaced (x, y, pressure, speed), in pixels at 300 dpi. The last two are on any scale."""
 
     strokes: list[Floats]
     is_true_size: bool  # else the pad's unit was unknown, and the signature has a usual size
@@ -42,7 +43,7 @@ def trace_skeleton(trace: Trace) -> Skeleton | None:
         raise UnreadableError("The pen data has points far away from the rest of the signature.")
     if sum(distance_along(stroke)[-1] for stroke in strokes) > LONGEST_PATH_MM * PX_PER_MM:
         raise UnreadableError(f"The pen travels more than {LONGEST_PATH_MM / 1000:.0f} m, which no signature does.")
-    return Skeleton([resample(low_pass(stroke)) for stroke in strokes], is_true_size)
+    return Skeleton([resample(low_pass(_with_speed(stroke))) for stroke in strokes], is_true_size)
 
 
 def distance_along(stroke: Floats) -> Floats:
@@ -69,6 +70,13 @@ def resample(stroke: Floats) -> Floats:
     points = spline(np.linspace(0, along[-1], max(2, round(along[-1] / SKELETON_STEP_PX) + 1)))
     points[:, 2:] = points[:, 2:].clip(0, None)
     return points
+
+
+def _with_speed(stroke: Floats) -> Floats:
+    """Pads sample at a steady rate, so the distance between samples stands for the pen's speed."""
+    along, samples = distance_along(stroke), np.arange(len(stroke))
+    before, after = (samples - SPEED_REACH).clip(min=0), (samples + SPEED_REACH).clip(max=len(stroke) - 1)
+    return np.column_stack([stroke, (along[after] - along[before]) / np.maximum(after - before, 1)])
 
 
 def _radius(strokes: tuple[Floats, ...]) -> float:

@@ -12,20 +12,20 @@ from paraph.arrays import Floats
 
 
 class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
-    def __init__(self, inputs: Iterable[Floats]) -> None:
-        self._feeds = ({"input": one[None]} for one in inputs)
+    def __init__(self, feeds: Iterable[dict[str, Floats]]) -> None:
+        self._feeds = iter(feeds)
 
     def get_next(self) -> dict[str, Floats] | None:
         return next(self._feeds, None)
 
 
-def to_eight_bits(model: Path, operators: Sequence[str], inputs: Iterable[Floats]) -> None:
+def to_eight_bits(model: Path, operators: Sequence[str], feeds: Iterable[dict[str, Floats]]) -> None:
     first, *_, last = (node.name for node in onnx.load(model).graph.node if node.op_type == "Conv")
     with contextlib.redirect_stdout(io.StringIO()):
         quantization.quantize_static(
             model,
             model,
-            _Examples(inputs),
+            _Examples(feeds),
             quant_format=quantization.QuantFormat.QOperator,
             op_types_to_quantize=list(operators),
             nodes_to_exclude=[first, last],

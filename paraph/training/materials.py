@@ -24,7 +24,7 @@ from paraph.synthetic.stock import (
     printed_labels,
     set_in,
 )
-from paraph.training.groups import Hand
+from paraph.training.hands import Hand
 
 LETTER_PX = 1600
 SIGNATURES_PER_WRITER = 10
@@ -63,7 +63,7 @@ def make_stock(hands: Iterable[Hand], fonts: Path, strips: int, rng: np.random.G
     handwritten = [by_hand(any_of(cursive, rng), text, rng) for text in words]
     figures = [by_hand(any_of(cursive, rng), made_up_figures(rng), rng) for _ in range(strips)]
     acts = [hand.genuine + hand.forged for hand in hands if hand.genuine]
-    signatures = [cropped(any_of(own, rng).mask(rng)) for own in acts for _ in range(SIGNATURES_PER_WRITER)]
+    signatures = [cropped(any_of(own, rng).mask()) for own in acts for _ in range(SIGNATURES_PER_WRITER)]
     return Stock(labels, handwritten, figures, signatures + full_names(signatures, rng))
 
 

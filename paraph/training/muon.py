@@ -1,5 +1,6 @@
 """Muon (Jordan et al. 2024) for convolutions. PyTorch's own takes matrices only, and is slow on most CPUs."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,26 +14,33 @@ NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 class Muon(torch.optim.Optimizer):
     """Momentum, made orthogonal so that every direction of a layer learns at the same rate."""
 
-    def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float) -> None:
-        super().__init__(weights, {"lr": lr, "weight_decay": weight_decay})
+    def __init__(self, weights: Iterable[Tensor], lr: Tensor, weight_decay: float) -> None:
+        by_shape = defaultdict(list)  # weights of one shape are made orthogonal in one batch
+        for weight in weights:
+            by_shape[weight.flatten(1).shape].append(weight)
+        super().__init__([{"params": alike} for alike in by_shape.values()], {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            for weight in group["params"]:
-                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.mul_(MOMENTUM).add_(weight.grad)
-                update = _orthogonal((weight.grad + MOMENTUM * momentum).flatten(1))
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.sub_(update.view(weight.shape), alpha=group["lr"])
+            weights, rate = group["params"], group["lr"]
+            gradients = torch.stack([weight.grad.flatten(1) for weight in weights])
+            momentum = self.state[weights[0]].setdefault("momentum", torch.zeros_like(gradients))
+            momentum.mul_(MOMENTUM).add_(gradients)
+            updates, decay = _orthogonal(gradients + MOMENTUM * momentum).float() * rate, rate * group["weight_decay"]
+            for weight, update in zip(weights, updates, strict=True):
+                weight.mul_(1 - decay).sub_(update.reshape(weight.shape))
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonal(matrix.T).T.contiguous()
+def _orthogonal(matrices: Tensor) -> Tensor:
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonal(matrices.mT).mT
     first, third, fifth = NEWTON_SCHULZ
-    matrix = matrix / (matrix.norm() + 1e-12)
+    matrices = matrices.bfloat16() if matrices.is_cuda else matrices
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = first * matrix + (third * gram + fifth * gram @ gram) @ matrix
-    return matrix
+        gram = matrices @ matrices.mT
+        matrices = torch.baddbmm(
+            matrices, torch.baddbmm(gram, gram, gram, beta=third, alpha=fifth), matrices, beta=first
+        )
+    return matrices

@@ -1,4 +1,4 @@
-"""Each network with its examples, its loss and the length of its training."""
+"""Each of the page networks with its examples, its loss and the length of its training."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,16 +9,9 @@ import numpy as np
 from torch import Tensor, nn
 
 from paraph.arrays import Floats
-from paraph.methods.elastic.frames import frame_axes, make_sheet
-from paraph.methods.elastic.views import VIEWS
 from paraph.synthetic.stock import any_of
 from paraph.training import page_networks
-from paraph.training.groups import Groups
-from paraph.training.losses import hand_loss, shape_loss
-from paraph.training.networks import HandNetwork, ShapeNetwork
 from paraph.training.page_examples import CLEANER_VIEWS, PageExamples
-
-GROUPS_PER_STEP = 4
 
 
 @dataclass(frozen=True)
@@ -31,11 +24,6 @@ class Recipe:
     in_eight_bits: tuple[str, ...] = ()  # ONNX operators
 
 
-def _views(view: str, groups: Groups, rng: np.random.Generator) -> list[Floats]:
-    sheets = [make_sheet(mask) for _ in range(GROUPS_PER_STEP) for mask in groups.draw(rng)]
-    return [np.stack([VIEWS[view].picture(sheet, frame_axes(sheet)) for sheet in sheets])]
-
-
 def _stacked(
     draw: Callable[..., tuple[Floats, ...]], count: int, examples: PageExamples, rng: np.random.Generator
 ) -> list[Floats]:
@@ -46,22 +34,6 @@ def _fields(examples: PageExamples, rng: np.random.Generator) -> list[Floats]:
     return _stacked(partial(PageExamples.for_cleaner, view=any_of(CLEANER_VIEWS, rng)), 6, examples, rng)
 
 
-MATCHING = {
-    "shape": Recipe(
-        ShapeNetwork,
-        partial(_views, "shape"),
-        lambda windows, _: shape_loss(windows),
-        11_000,
-        in_eight_bits=("Conv", "Relu", "Add"),
-    ),
-    "hand": Recipe(
-        HandNetwork,
-        partial(_views, "hand"),
-        lambda windows, _: hand_loss(windows),
-        5_500,
-        in_eight_bits=("Conv", "Relu"),  # its sums include distances, which need their precision
-    ),
-}
 FINDING = {
     "sorter": Recipe(
         page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 41_000
@@ -71,4 +43,3 @@ FINDING = {
     ),
     "cleaner": Recipe(page_networks.Cleaner, _fields, page_networks.cleaner_loss, 48_000, True),
 }
-RECIPES = MATCHING | FINDING

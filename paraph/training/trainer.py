@@ -1,7 +1,6 @@
 """Trains one network. Each step's batch follows from the seed and the step, so a resumed run ends the same."""
 
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,47 +8,53 @@ import torch
 from torch import Tensor
 
 from paraph.errors import ConfigurationError
-from paraph.training.eight_bits import to_eight_bits
-from paraph.training.groups import Groups
+from paraph.training.lesson import DEVICE, Lesson
 from paraph.training.muon import Muon
-from paraph.training.page_examples import PageExamples
-from paraph.training.recipes import RECIPES
 
-LEARNING_RATE = 0.025
+LEARNING_RATE, ADAM_SHARE = 0.02, 0.2
 WEIGHT_DECAY = 0.02
-WARM_UP_STEPS = 20
+WARM_UP_STEPS = 30
 LARGEST_GRADIENT = 2.0
-CHECKPOINT_STEPS = 100
+CHECKPOINT_STEPS = 500
+NARROWEST_MATRIX = 4  # a layer with fewer inputs or outputs has no directions to even out, and is left to Adam
+STEPS_BEFORE_CAPTURE = 3
 
 
 class Trainer:
-    def __init__(
-        self, name: str, examples: Groups | PageExamples, folder: Path, seed: int, steps: int | None = None
-    ) -> None:
-        self._recipe, self._examples, self._seed = RECIPES[name], examples, seed
-        self._checkpoint, self._model = folder / f"{name}.checkpoint", folder / f"{name}.onnx"
-        self.steps, self.step = steps or self._recipe.steps, 0
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    def __init__(self, lesson: Lesson, folder: Path, seed: int, steps: int | None = None) -> None:
+        self._lesson, self._folder, self._seed = lesson, folder, seed
+        self._checkpoint = folder / f"{lesson.name}.checkpoint"
+        self.steps, self.step = steps or lesson.steps, 0
         torch.manual_seed(seed)
         torch.set_flush_denormal(True)
-        self._network = self._recipe.network().to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        torch.set_float32_matmul_precision("high" if DEVICE.type == "cuda" else "highest")
+        self._network = lesson.new_network().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         weights = list(self._network.parameters())
+        # The rates are tensors, so that a captured step sees them change.
+        rates, on_gpu = torch.zeros(2, device=DEVICE), DEVICE.type == "cuda"
+        others = [weight for weight in weights if not _is_matrix(weight)]
         self._optimisers = (
-            Muon([weight for weight in weights if weight.ndim > 1], LEARNING_RATE, WEIGHT_DECAY),
-            torch.optim.AdamW([weight for weight in weights if weight.ndim == 1], LEARNING_RATE / 5, weight_decay=0),
+            Muon(filter(_is_matrix, weights), rates[0].clone(), WEIGHT_DECAY),
+            torch.optim.AdamW(others, rates[1].clone(), weight_decay=0, capturable=on_gpu, fused=on_gpu),
         )
         if self._checkpoint.exists():
             self._resume()
 
     def run(self) -> Iterator[float]:
-        """Yields each step's loss, and writes the ONNX model at the end."""
+        """Yields each step's loss, and writes the ONNX models at the end."""
+        learn = (
+            _replayed(self._learn_from) if DEVICE.type == "cuda" and self._lesson.has_one_shape else self._learn_from
+        )
+        batch = self._batch(self.step)
         while self.step < self.steps:
-            loss = self._learn_from(self._batch())
+            self._set_rates()
+            loss = learn([part.to(DEVICE) for part in batch])
             self.step += 1
+            batch = self._batch(self.step)  # while a GPU is still busy with the step
             if self.step % CHECKPOINT_STEPS == 0 or self.step == self.steps:
                 self.save()
-            yield loss
-        self.export()
+            yield loss.item()
+        self._lesson.export(self._network.cpu().eval(), self._folder)
 
     def save(self) -> None:
         states = [part.state_dict() for part in (self._network, *self._optimisers)]
@@ -57,38 +62,60 @@ class Trainer:
         torch.save({"plan": (self._seed, self.steps), "step": self.step, "states": states}, draft)
         draft.replace(self._checkpoint)
 
-    def export(self) -> None:
-        axes = {"input": {2: "height", 3: "width"}} if self._recipe.takes_any_size else None
-        example = (self._batch()[0][:1],)
-        with warnings.catch_warnings(action="ignore"):  # that this exporter is old; the new one needs more packages
-            torch.onnx.export(
-                self._network, example, self._model, input_names=["input"], dynamic_axes=axes, dynamo=False
-            )
-        if self._recipe.in_eight_bits:
-            batches = (self._recipe.batch(self._examples, np.random.default_rng(seed)) for seed in range(3))
-            to_eight_bits(self._model, self._recipe.in_eight_bits, np.concatenate([batch[0] for batch in batches]))
-
     def _resume(self) -> None:
-        saved = torch.load(self._checkpoint, self._device, weights_only=True)
+        saved = torch.load(self._checkpoint, DEVICE, weights_only=True)
         if saved["plan"] != (self._seed, self.steps):
             raise ConfigurationError(f"{self._checkpoint} is from a run with another seed or length. Remove it first.")
         self.step = saved["step"]
         for part, state in zip((self._network, *self._optimisers), saved["states"], strict=True):
             part.load_state_dict(state)
+        for group in self._optimisers[1].param_groups:  # the run may have begun on another kind of machine
+            group["capturable"] = group["fused"] = DEVICE.type == "cuda"
 
-    def _batch(self) -> list[Tensor]:
-        inputs, *rest = map(
-            torch.from_numpy, self._recipe.batch(self._examples, np.random.default_rng([self._seed, self.step]))
-        )
-        return [inputs.to(self._device, memory_format=torch.channels_last), *(part.to(self._device) for part in rest)]
+    def _batch(self, step: int) -> list[Tensor]:
+        return [torch.from_numpy(part) for part in self._lesson.batch(np.random.default_rng([self._seed, step]))]
 
-    def _learn_from(self, batch: list[Tensor]) -> float:
-        loss = self._recipe.loss(self._network(batch[0]), *batch)
+    def _set_rates(self) -> None:
+        rate = LEARNING_RATE * min((self.step + 1) / WARM_UP_STEPS, 1 - self.step / self.steps)
+        for optimiser, share in zip(self._optimisers, (1, ADAM_SHARE), strict=True):
+            for group in optimiser.param_groups:
+                group["lr"].fill_(rate * share)
+
+    def _learn_from(self, batch: Sequence[Tensor]) -> Tensor:
         self._network.zero_grad()
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda", cache_enabled=False):
+            loss = self._lesson.loss(self._network, *batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), LARGEST_GRADIENT)
-        pace = min((self.step + 1) / WARM_UP_STEPS, 1 - self.step / self.steps)
         for optimiser in self._optimisers:
-            optimiser.param_groups[0]["lr"] = pace * optimiser.defaults["lr"]
             optimiser.step()
-        return loss.item()
+        return loss.detach()
+
+
+def _is_matrix(weight: Tensor) -> bool:
+    return weight.ndim > 1 and min(weight.flatten(1).shape) >= NARROWEST_MATRIX
+
+
+def _replayed(learn: Callable[[Sequence[Tensor]], Tensor]) -> Callable[[Sequence[Tensor]], Tensor]:
+    """Captures a step as a CUDA graph. Launching its small kernels one by one takes longer than running them."""
+    graph, side = torch.cuda.CUDAGraph(), torch.cuda.Stream()
+    inputs: list[Tensor] = []
+    losses: list[Tensor] = []
+
+    def step(batch: Sequence[Tensor]) -> Tensor:
+        if len(losses) < STEPS_BEFORE_CAPTURE:  # PyTorch wants a few steps on another stream first
+            side.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(side):
+                losses.append(learn(batch))
+            torch.cuda.synchronize()
+            return losses[-1]
+        if not inputs:
+            inputs.extend(part.clone() for part in batch)
+            with torch.cuda.graph(graph):
+                losses.append(learn(inputs))
+        for fixed, part in zip(inputs, batch, strict=True):
+            fixed.copy_(part)
+        graph.replay()
+        return losses[-1]
+
+    return step

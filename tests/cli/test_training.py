@@ -1,13 +1,14 @@
 import json
-from itertools import islice
+from itertools import islice, product
 
 import pytest
 from PIL import ImageFont
 
 from paraph.corpus import read_corpus
 from paraph.folder_store import FolderStore
-from paraph.training.groups import Groups, read_hand
-from paraph.training.recipes import MATCHING
+from paraph.training.hands import read_hand
+from paraph.training.matching_lesson import MatchingLesson
+from paraph.training.outline_pool import outlines_of
 from paraph.training.trainer import Trainer
 from tests.commands import json_lines, run
 from tests.signatures import cheque, genuine
@@ -15,7 +16,13 @@ from tests.signatures import cheque, genuine
 
 def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpus, template, tmp_path):
     models = tmp_path / "models"
-    for stage in (["networks", "--steps=3"], ["scorers", "--method=elastic", "--draws=1"]):
+    for writer, occasion in product((1, 2), range(3)):
+        (name := tmp_path / "devices" / str(writer) / "name").mkdir(parents=True, exist_ok=True)
+        (name / f"{occasion}.png").write_bytes(genuine(writer, occasion))
+    for stage in (
+        ["networks", "--steps=12", f"--devices={tmp_path / 'devices'}"],
+        ["scorers", "--method=elastic", "--draws=1"],
+    ):
         finished = run("train", *stage, corpus, "--out", models)
         assert finished.returncode == 0, finished.stderr
     FolderStore(tmp_path).put("a", template)
@@ -28,16 +35,16 @@ def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpu
     assert own["score"] > stranger["score"]
 
 
-@pytest.mark.parametrize("network", MATCHING)
-def test_a_resumed_run_ends_as_an_unbroken_one(corpus, tmp_path_factory, network):
-    groups = Groups(map(read_hand, read_corpus(corpus)))
-    unbroken = list(Trainer(network, groups, tmp_path_factory.mktemp("a"), seed=7, steps=4).run())
+def test_a_resumed_run_ends_as_an_unbroken_one(corpus, tmp_path_factory):
+    hands = [read_hand(writer) for writer in read_corpus(corpus)[:2]]
+    lesson = MatchingLesson(hands, map(outlines_of, hands), groups=2)
+    unbroken = list(Trainer(lesson, tmp_path_factory.mktemp("a"), seed=7, steps=4).run())
 
     folder = tmp_path_factory.mktemp("b")
-    interrupted = Trainer(network, groups, folder, seed=7, steps=4)
+    interrupted = Trainer(lesson, folder, seed=7, steps=4)
     losses = list(islice(interrupted.run(), 2))
     interrupted.save()
-    losses += Trainer(network, groups, folder, seed=7, steps=4).run()
+    losses += Trainer(lesson, folder, seed=7, steps=4).run()
     assert losses == pytest.approx(unbroken, abs=1e-4)
 
 

@@ -54,6 +54,34 @@ def test_thresholds_let_through_the_shares_that_were_asked_for():
     assert (rule.reject, rule.accept) == pytest.approx((2 - 2.576, 2.326), abs=0.03)
 
 
+def forgeries_around(means):
+    """Thresholds for trials whose forgeries have these means, by (set, references). Genuine scores lie around 2."""
+    trials = [
+        Trial(name, "a", (Path("reference"),) * count, False, Path("scan"), kind, np.ones(1))
+        for name, count in means
+        for kind in (Kind.GENUINE, Kind.SKILLED)
+        for _ in range(2000)
+    ]
+    scores = np.concatenate([normal(mean) for forged in means.values() for mean in (2, forged)])
+    return fit_rules("elastic", Table.of(trials), scores, false_accept=0.01, false_reject=0.005)
+
+
+def test_thresholds_follow_the_trend_over_the_counts_and_not_the_noise():
+    means = {count: 1 / count + noise for count, noise in {1: 0, 2: 0, 3: 0.2, 5: -0.4, 10: 0.2}.items()}
+    accepts = [rule.accept for rule in forgeries_around({("set", count): mean for count, mean in means.items()})]
+    assert accepts == pytest.approx([1 / count + 2.326 for count in means], abs=0.1)
+
+
+def test_more_references_do_not_mean_fewer_accepts_where_their_forgeries_happen_to_score_higher():
+    few, many = forgeries_around({("set", 5): 0, ("set", 10): 0.5})
+    assert many.accept <= few.accept
+
+
+def test_easy_sets_do_not_leave_all_the_false_accepts_to_a_hard_one():
+    [rule] = forgeries_around({("hard", 5): 0, ("easy", 5): -9, ("easier", 5): -9, ("easiest", 5): -9})
+    assert norm.sf(rule.accept) == pytest.approx(0.024, abs=0.001)
+
+
 def test_between_two_measured_counts_the_more_careful_thresholds_hold():
     rules = (Rule("elastic", 3, False, -1, 9), Rule("elastic", 5, False, -2, 8))
     assert thresholds_for("elastic", 4, False, rules) == Thresholds(-2, 9)

@@ -13,8 +13,8 @@ from workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Draws, Methods
 from workers.cli.output import with_progress
 
 if TYPE_CHECKING:
-    from paraph.training.groups import Groups, Hand
-    from paraph.training.page_examples import PageExamples
+    from paraph.training.hands import Hand
+    from paraph.training.lesson import Lesson
 
 commands = Typer(name="train", help="Remake the shipped models from a corpus.", no_args_is_help=True)
 
@@ -27,16 +27,24 @@ Seed = Annotated[int, Option(min=0)]
 def networks(
     corpus: Corpus,
     out: ModelFolder,
-    only: Annotated[str | None, Option(help="One of the two: shape or hand.")] = None,
+    devices: Annotated[
+        Path | None, Option(exists=True, file_okay=False, help="WRITER/NAME/, each one name from several devices.")
+    ] = None,
     steps: Steps = None,
     seed: Seed = 0,
 ) -> None:
     """Train the networks of `elastic`, on a GPU if there is one. Run it again to resume."""
     _check_extra()
-    from paraph.training.groups import Groups
-    from paraph.training.recipes import MATCHING
+    from paraph.parallel import map_on_all_cores
+    from paraph.training.hands import device_folders, read_device_hand
+    from paraph.training.outline_pool import outlines_of
 
-    _train(_chosen(MATCHING, only), Groups(_hands(corpus)), out, seed, steps)
+    folders = device_folders(devices) if devices else []
+    hands = [hand for hand in [*_hands(corpus), *map_on_all_cores(read_device_hand, folders)] if hand.genuine]
+    outlines = with_progress(map_on_all_cores(outlines_of, hands), len(hands), "Tracing")
+    from paraph.training.matching_lesson import MatchingLesson  # after the forks, which PyTorch's threads would hinder
+
+    _train(MatchingLesson(hands, outlines), out, seed, steps)
     print(f"Next, on writers that the networks have not seen: paraph train scorers CORPUS --out {out}")
 
 
@@ -56,11 +64,13 @@ def finding(
 
     from paraph.training.materials import STRIPS, make_stock, read_letters
     from paraph.training.page_examples import PageExamples
+    from paraph.training.page_lesson import PageLesson
     from paraph.training.recipes import FINDING
 
     names, letters = _chosen(FINDING, only), read_letters(pages)
     stock = make_stock(_hands(corpus), fonts, min(STRIPS, steps or STRIPS), default_rng(seed))
-    _train(names, PageExamples(stock, letters), out, seed, steps)
+    for name in names:
+        _train(PageLesson(name, PageExamples(stock, letters)), out, seed, steps)
     print(f"To use these models: export PARAPH_MODELS={out.resolve()}")
 
 
@@ -101,21 +111,20 @@ def _chosen(names: Collection[str], only: str | None) -> Collection[str]:
 def _hands(corpus: Path) -> list["Hand"]:
     from paraph.corpus import read_corpus
     from paraph.parallel import map_on_all_cores
-    from paraph.training.groups import read_hand
+    from paraph.training.hands import read_hand
 
     writers = read_corpus(corpus)
     return list(with_progress(map_on_all_cores(read_hand, writers), len(writers), "Reading"))
 
 
-def _train(names: Collection[str], examples: "Groups | PageExamples", out: Path, seed: int, steps: int | None) -> None:
+def _train(lesson: "Lesson", out: Path, seed: int, steps: int | None) -> None:
     from paraph.training.trainer import Trainer
 
     out.mkdir(parents=True, exist_ok=True)
-    for name in names:
-        trainer, losses = Trainer(name, examples, out, seed, steps), []
-        for loss in with_progress(trainer.run(), trainer.steps - trainer.step, name):
-            losses.append(loss)
-            if trainer.step % 500 == 0 or trainer.step == trainer.steps:
-                mean = sum(losses) / len(losses)
-                print(f"{name}: step {trainer.step} of {trainer.steps}, loss {mean:.3f}", flush=True)
-                losses.clear()
+    trainer, losses = Trainer(lesson, out, seed, steps), []
+    for loss in with_progress(trainer.run(), trainer.steps - trainer.step, lesson.name):
+        losses.append(loss)
+        if trainer.step % 500 == 0 or trainer.step == trainer.steps:
+            mean = sum(losses) / len(losses)
+            print(f"{lesson.name}: step {trainer.step} of {trainer.steps}, loss {mean:.3f}", flush=True)
+            losses.clear()

@@ -1,4 +1,4 @@
-"""The hybrid idea carried further: windows that slide, learned descriptors, and a second view of the hand."""
+"""The hybrid idea carried further: windows that slide, learned descriptors in each, and a learned judge of them."""
 
 from paraph.methods.elastic.matcher import ElasticMatcher
 from paraph.methods.linear import Logistic

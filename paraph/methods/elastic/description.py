@@ -1,58 +1,67 @@
-"""Runs the two networks on a signature."""
+"""Runs the describer on a signature's outline."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from paraph.arrays import Floats
 from paraph.ink.ink import Ink
-from paraph.methods.elastic.frames import frame_axes, make_sheet
-from paraph.methods.elastic.views import VIEWS
+from paraph.methods.elastic.outline import Outline, trace_outline
+from paraph.methods.elastic.sheet import cover_of, make_sheet
 from paraph.model_files import read_model
 from paraph.networks import network
 from paraph.packing import packable
 
-FRAMING_VERSION = b"1"  # count up when the same ink would reach the networks as another picture
+OUTLINE_VERSION = b"2"  # count up when the same ink would reach the networks as another outline
+NETWORKS = ("describer", "judge")
 
-# Enrolment looks at a sample twice: to screen it, and to learn from it.
-_described: WeakKeyDictionary[Ink, "Descriptions"] = WeakKeyDictionary()
+# Enrolment looks at a sample twice, to screen it and to learn from it, and a joint account once for each holder.
+_outlines: WeakKeyDictionary[Ink, Outline] = WeakKeyDictionary()
+_descriptions: WeakKeyDictionary[Outline, "Descriptions"] = WeakKeyDictionary()
 
 
 @packable("elastic.descriptions")
 @dataclass(frozen=True, eq=False)
 class Descriptions:
-    """The windows' descriptors in each view, in 8 bits. The first axis of each array counts the signatures."""
+    """Of one signature or several. The first axis of each array counts them."""
 
-    codes: dict[str, Floats]
-    scales: dict[str, Floats]
+    codes: Floats  # int8, signatures x windows x channels
+    scales: Floats  # signatures x 1 x 1
+    traits: Floats | None = None  # signatures x traits: quality and proportions. Earlier models had none
 
     @classmethod
     def join(cls, parts: Sequence["Descriptions"]) -> "Descriptions":
-        return cls(
-            {view: np.concatenate([part.codes[view] for part in parts]) for view in VIEWS},
-            {view: np.concatenate([part.scales[view] for part in parts]) for view in VIEWS},
-        )
+        return cls(*map(np.concatenate, zip(*((one.codes, one.scales, one.traits) for one in parts), strict=True)))
 
-    def __getitem__(self, view: str) -> Floats:
-        return self.codes[view] * self.scales[view]
+    def among(self, signatures: Sequence[int]) -> "Descriptions":
+        assert self.traits is not None
+        return Descriptions(self.codes[signatures], self.scales[signatures], self.traits[signatures])
+
+    @cached_property
+    def windows(self) -> Floats:
+        return self.codes * self.scales
 
 
-def describe(ink: Ink) -> Descriptions:
-    if ink not in _described:
-        sheet = make_sheet(ink.mask)
-        axes, codes, scales = frame_axes(sheet), {}, {}
-        for name, view in VIEWS.items():
-            [descriptors] = network(name).run(None, {"input": view.picture(sheet, axes)[None]})
-            scales[name] = np.abs(descriptors).max(keepdims=True) / 127
-            codes[name] = np.rint(descriptors / scales[name]).astype(np.int8)
-        _described[ink] = Descriptions(codes, scales)
-    return _described[ink]
+def outline_of(ink: Ink) -> Outline:
+    if ink not in _outlines:
+        _outlines[ink] = trace_outline(make_sheet(cover_of(ink)))
+    return _outlines[ink]
+
+
+def describe(outline: Outline) -> Descriptions:
+    if outline not in _descriptions:
+        inputs = {name: getattr(outline, name)[None] for name in ("steps", "places", "traits")}
+        windows, traits = network("describer").run(None, inputs)
+        scale = np.abs(windows).max(keepdims=True) / 127
+        _descriptions[outline] = Descriptions(np.rint(windows / scale).astype(np.int8), scale, traits)
+    return _descriptions[outline]
 
 
 @cache
 def fingerprint() -> str:
-    return hashlib.sha256(FRAMING_VERSION + b"".join(read_model(f"{name}.onnx") for name in VIEWS)).hexdigest()[:8]
+    models = b"".join(read_model(f"{name}.onnx") for name in NETWORKS)
+    return hashlib.sha256(OUTLINE_VERSION + models).hexdigest()[:8]

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 import paraph
 from benchmarks.measuring import Crops, Row, cpu_ms
 from paraph.methods import DEFAULT_METHOD, PACKAGES
+from tests.captures import cover, on_sheet, photo
 from tests.signatures import cheque, genuine, opened, saved
 
 A4_AT_600_DPI = (4961, 7016)
+PHOTO_PX = (4000, 3000)
 
 
 def measure(crops: Crops, _: Path) -> Iterator[Row]:
@@ -28,6 +31,7 @@ def measure(crops: Crops, _: Path) -> Iterator[Row]:
     yield "a whole cheque at 200 dpi", f"{whole:.1f} ms: {whole / theirs:.1f} times SigNet's crop"
     for method in PACKAGES:
         yield _method(method, crops)
+    yield from _photos()
     yield from _large_inputs()
 
 
@@ -49,6 +53,21 @@ def _method(method: str, crops: Crops) -> Row:
         f"{method}: verify; loading the template; enrol; template",
         f"{verify:.1f} ms; {loading - verify:+.1f} ms; {enrol:.0f} ms ({enrol / verify:.1f} times); {size:.0f} KB",
     )
+
+
+def _photos() -> Iterator[Row]:
+    template = paraph.enroll([genuine(1, occasion) for occasion in range(5)])
+    signed = on_sheet([cover(width=1500)], PHOTO_PX, [(1200, 1200)])
+    ruling = np.where(np.arange(len(signed)) % 230 < 8, 0.6, 1)[:, None]
+    paper = np.asarray(opened(cheque(1)).convert("L").resize((3600, 1644))) / np.float32(255)
+    photos = {
+        "a signature on plain paper": photo(signed),
+        "a signature on ruled paper": photo(signed, ruling),
+        "a cheque on a desk": photo(0 * signed, np.pad(0.15 + 0.85 * paper, ((678,), (200,)), constant_values=0.4)),
+    }
+    for name, file in photos.items():
+        [ms] = cpu_ms([partial(paraph.verify, template, file)] * 10)
+        yield f"a 12-megapixel photo of {name}, {len(file) / 1e6:.1f} MB", f"{ms:.0f} ms"
 
 
 def _large_inputs() -> Iterator[Row]:

@@ -1,23 +1,27 @@
-"""Runs the finder on a whole page: which way is up, and where the signatures are."""
+"""Runs the finder on a whole page: which way is up, and where the signatures may be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from paraph.arrays import Floats
-from paraph.finding.thumbnails import FINDER_CELL_PX, finder_scale, resized, strokes_of
-from paraph.networks import network
+from paraph.arrays import Floats, Pixels
+from paraph.finding.thumbnails import FINDER_CELL_PX, finder_scale, strokes_of
+from paraph.ink.paper import resized
+from paraph.networks import chances_of, network
 from paraph.scans import Page
 
-LEAST_SCORE = 0.5
-LEAST_VOTE = 0.2
+LEAST_SCORE = 0.2
+LEAST_VOTE = 0.15
 SAME_SIGNATURE = 0.5  # of the smaller box's area
 VOTING_OVERLAP = 0.5  # of two boxes' union
 SAME_LINE = 0.6  # of the lower box's height
 SURELY_UPRIGHT = 0.9
 MOSTLY_UPRIGHT = 0.25  # the head start of a page as it lies
 LIKELY_TURN = 0.05
+LIKELY = 0.5
+FAINT_MARK = (0.15, 0.5)
+FAINT_SHARE = (0.0004, 0.01)  # of the page
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,37 +33,53 @@ class Survey:
     scores: Floats  # of each box
     to_page: Floats  # 3 x 3, from these pixels to the page's own
     confidence: float
+    unturned: "Survey | None" = None  # where it has been turned
 
 
-def survey(page: Page) -> Survey:
-    height, width = page.grey.shape
-    scale = finder_scale((height * page.pixel_height, width))
-    size = (max(1, round(width * scale)), max(1, round(height * page.pixel_height * scale)))
-    strokes = strokes_of(resized(page.grey, size))
-    to_page = np.diag([width / size[0], height / size[1], 1])
-    as_it_lies, chances = _survey(strokes, to_page)
-    if chances[0] > SURELY_UPRIGHT:
+def survey(page: Page, overview: Pixels, may_turn: bool = True) -> Survey:
+    """The way up that looks most upright wins, and a clear signature speaks for it too."""
+    as_it_lies, chances = _survey(page, overview, 0)
+    if chances[0] > SURELY_UPRIGHT or not may_turn:
         return as_it_lies
-    # The way up that looks most upright wins, and a clear signature speaks for it too.
-    surveys = [as_it_lies]
-    for turns in range(1, 4):
-        to_page = to_page @ [[0, 1, 0], [-1, 0, len(strokes)], [0, 0, 1]]
-        strokes = cv2.rotate(strokes, cv2.ROTATE_90_CLOCKWISE)
-        if chances[turns] > LIKELY_TURN:
-            surveys.append(_survey(strokes, to_page)[0])
-    return max(surveys, key=lambda one: one.confidence + MOSTLY_UPRIGHT * (one is as_it_lies))
+    others = [_survey(page, overview, turns)[0] for turns in (1, 2, 3) if chances[turns] > LIKELY_TURN]
+    best = max([as_it_lies, *others], key=lambda one: one.confidence + MOSTLY_UPRIGHT * (one is as_it_lies))
+    return best if best is as_it_lies else replace(best, unturned=as_it_lies)
 
 
-def _survey(strokes: Floats, to_page: Floats) -> tuple[Survey, Floats]:
+def _survey(page: Page, overview: Pixels, turns: int) -> tuple[Survey, Floats]:
+    """After so many quarter turns clockwise. Also gives the chances that it needs none to three more."""
+    height, width = page.grey.shape
+    sides = (width, height * page.pixel_height)
+    scale = min(1, finder_scale(*sides[:: -1 if turns % 2 else 1]))
+    small = resized(overview, (max(1, round(sides[0] * scale)), max(1, round(sides[1] * scale))))
+    to_page = np.diag([width / small.shape[1], height / len(small), 1])
+    for _ in range(turns):
+        to_page = to_page @ [[0, 1, 0], [-1, 0, len(small)], [0, 0, 1]]
+        small = cv2.rotate(small, cv2.ROTATE_90_CLOCKWISE)
+    strokes = strokes_of(small)
+    scores, edges, chances = _run(strokes)
+    if scores.max() < LIKELY and (stronger := _with_faint_marks_darkened(strokes)) is not None:
+        scores, edges, _ = _run(stronger)
+    found = _boxes(scores, edges)
+    boxes = found[:, :4].clip(0, small.shape[::-1] * 2)
+    is_on_page = (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+    return Survey(strokes, boxes[is_on_page], found[is_on_page, 4], to_page, chances[0] + scores.max() / 4), chances
+
+
+def _run(strokes: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each cell's score and its four distances to the box's edges, and the chance of each quarter turn."""
     below, beside = (-side % (2 * FINDER_CELL_PX) for side in strokes.shape)
     padded = cv2.copyMakeBorder(strokes, 0, below, 0, beside, cv2.BORDER_CONSTANT)
-    [cells], [turns] = network("finder").run(None, {"input": padded[None, None]})
-    chances = np.exp(turns - turns.max())
-    chances /= chances.sum()
-    scores = 1 / (1 + np.exp(-cells[0].clip(-30)))
-    found = _boxes(scores, cells[1:])
-    boxes = found[:, :4].clip(0, strokes.shape[::-1] * 2)
-    return Survey(strokes, boxes, found[:, 4], to_page, chances[0] + scores.max() / 4), chances
+    [cells], [ways] = network("finder").run(None, {"input": padded[None, None]})
+    return 1 / (1 + np.exp(-cells[0].clip(-30))), cells[1:], chances_of(ways)
+
+
+def _with_faint_marks_darkened(strokes: Floats) -> Floats | None:
+    """A pale pen beside black print. None where there is no such mark, or so many that they are a security ground."""
+    is_faint = (strokes > FAINT_MARK[0]) & (cv2.dilate(strokes, np.ones((3, 3), np.uint8)) < FAINT_MARK[1])
+    if not FAINT_SHARE[0] < np.count_nonzero(is_faint) / strokes.size < FAINT_SHARE[1]:
+        return None
+    return np.where(is_faint, strokes / np.float32(FAINT_MARK[1]), strokes)
 
 
 def _boxes(scores: Floats, edges: Floats) -> Floats:

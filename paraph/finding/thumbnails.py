@@ -1,37 +1,47 @@
 """The small pictures that the networks of this package see, in training and in use."""
 
+import math
+
 import cv2
 import numpy as np
 
 from paraph.arrays import Floats, Pixels
+from paraph.ink.paper import above_the_grain, darkness_under, resized
 
-SORTER_GLANCE, SORTER_SIZE = (288, 176), (160, 96)
+SORTER_GLANCE, SORTER_SIZE = (256, 144), (160, 96)
 FINDER_CELL_PX = 16
-# The long side by the page's shape, which puts a letter and a cheque both at about 75 dpi.
-FINDER_LONG_SIDE_PX = {1.6: 800, 1.9: 640}
+# The long side by the page's height over its width, which puts a letter and a cheque both at about 75 dpi.
+FINDER_LONG_SIDE_PX = {0.53: 640, 0.75: 704, 1.2: 800}
+CHECKER_SIZE = (160, 48)
 PAPER_REACH = np.ones((13, 13), np.uint8)
-DIMMEST_PAPER = 60
 FAINTEST_PAGE = 50
 ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
-
-
-def resized(picture: Pixels, size: tuple[int, int]) -> Pixels:
-    """Averages like INTER_AREA, but several times faster: OpenCV has a quick path for exact halves."""
-    while True:
-        across, down = (2 if side >= 2 * wanted else 1 for side, wanted in zip(picture.shape[::-1], size, strict=True))
-        if across == down == 1:
-            return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
-        width, height = picture.shape[1] // across, picture.shape[0] // down
-        picture = cv2.resize(picture[: height * down, : width * across], (width, height))
 
 
 def scaled(picture: Pixels, scale: float) -> Pixels:
     return resized(picture, (max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))))
 
 
-def finder_scale(shape: tuple[float, ...]) -> float:
-    long_side = np.interp(max(shape) / min(shape), list(FINDER_LONG_SIDE_PX), list(FINDER_LONG_SIDE_PX.values()))
-    return float(long_side / max(shape))
+def overview_of(grey: Pixels) -> Pixels:
+    """Halved as often as leaves the finder enough, so that a huge picture is gone through only once."""
+    halves = max(0, math.floor(math.log2(max(grey.shape) / max(FINDER_LONG_SIDE_PX.values()))))
+    return resized(grey, (max(1, grey.shape[1] >> halves), max(1, len(grey) >> halves))) if halves else grey
+
+
+def sorter_picture(grey: Pixels) -> tuple[Floats, Floats]:
+    """The marks without the margins, and their edges in shares of the picture's sides.
+
+    Margins say nothing, and would take the room that tells a ruled line from a drawn one.
+    """
+    darkness = _thin_darkness(resized(grey, SORTER_GLANCE))
+    x, y, width, height = cv2.boundingRect(cv2.threshold(darkness, darkness.max() // 4, 255, cv2.THRESH_BINARY)[1])
+    marked = darkness[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
+    return _spread(resized(marked, SORTER_SIZE)), np.divide((x, y, x + width + 1, y + height + 1), SORTER_GLANCE * 2)
+
+
+def finder_scale(width: float, height: float) -> float:
+    long_side = np.interp(height / width, list(FINDER_LONG_SIDE_PX), list(FINDER_LONG_SIDE_PX.values()))
+    return float(long_side / max(width, height))
 
 
 def strokes_of(small: Pixels) -> Floats:
@@ -39,17 +49,14 @@ def strokes_of(small: Pixels) -> Floats:
     return _spread(_thin_darkness(small))
 
 
-def sorter_picture(grey: Pixels) -> Floats:
-    """Without the margins, which say nothing and would take the room that tells a ruled line from a drawn one."""
-    darkness = _thin_darkness(resized(grey, SORTER_GLANCE))
-    x, y, width, height = cv2.boundingRect(cv2.threshold(darkness, darkness.max() // 4, 255, cv2.THRESH_BINARY)[1])
-    marked = darkness[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3]
-    return _spread(resized(marked, SORTER_SIZE))
+def checker_picture(darkness: Pixels) -> Floats:
+    """Writing that runs down the picture is laid on its side."""
+    along = darkness if darkness.shape[1] >= 0.8 * len(darkness) else cv2.rotate(darkness, cv2.ROTATE_90_CLOCKWISE)
+    return _spread(above_the_grain(resized(along, CHECKER_SIZE)))
 
 
 def _thin_darkness(small: Pixels) -> Pixels:
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, PAPER_REACH)
-    return cv2.divide(cv2.subtract(paper, small), np.maximum(paper, DIMMEST_PAPER), scale=255)
+    return above_the_grain(darkness_under(cv2.morphologyEx(small, cv2.MORPH_CLOSE, PAPER_REACH), small))
 
 
 def _spread(darkness: Pixels) -> Floats:

@@ -1,17 +1,18 @@
 """Lifts a signature's ink off the paper."""
 
+import math
+from itertools import accumulate
+
 import cv2
 import numpy as np
 
-from paraph.arrays import Floats, Indices, Pixels
+from paraph.arrays import Indices, Pixels
 from paraph.ink.ink import Ink
 from paraph.results import Box
-from paraph.scans.page import probe_of
 
-PAPER_REACH = np.ones((9, 9), np.uint8)
-FAINTEST_INK = 24  # grey levels below the paper
+FAINTEST_INK = 24  # of 255
 FAINT_STROKE = 0.7  # of Otsu's threshold, which alone cuts a ballpoint's light strokes
-OTSU_ROWS = 100  # enough for its histogram
+OTSU_ROWS = 60  # enough for its histogram
 SPECK_SHARE = 0.004  # of the whole outline
 MARGIN_PX = 4
 RULED_TOLERANCE_PX = 3
@@ -23,35 +24,30 @@ def lift_ink(darkness: Pixels, dpi: float | None = None) -> Ink | None:
     """The ink on a crop without print, or None where there is nothing that a pen could have signed."""
     otsu, _ = cv2.threshold(darkness[:: 1 + len(darkness) // OTSU_ROWS], 0, 255, cv2.THRESH_OTSU)
     _, mask = cv2.threshold(darkness, max(FAINT_STROKE * otsu, FAINTEST_INK), 255, cv2.THRESH_BINARY)
-    outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     if not outlines:
         return None
-    lengths = np.array([cv2.arcLength(outline, closed=True) for outline in outlines])
-    boxes = np.array([cv2.boundingRect(outline) for outline in outlines])
-    is_stroke = lengths >= min(SPECK_SHARE * lengths.sum(), 0.1 * lengths.max())
-    left, top = boxes[is_stroke, :2].min(axis=0)
-    right, bottom = (boxes[is_stroke, :2] + boxes[is_stroke, 2:]).max(axis=0)
-    if not _looks_written(lengths[is_stroke], boxes[is_stroke, 2:], right - left, bottom - top):
+    longest_first = sorted(outlines, key=len, reverse=True)
+    speck = min(SPECK_SHARE * sum(map(len, outlines)), 0.1 * len(longest_first[0]))
+    strokes = [outline for outline in longest_first if len(outline) >= speck]
+    x, y, width, height = cv2.boundingRect(np.concatenate(strokes))
+    if not _looks_written(strokes, width, height):
         return None
-    if all(_is_ruled(outline) for outline, counts in zip(outlines, is_stroke, strict=True) if counts):
-        return None
-    left, top = max(left - MARGIN_PX, 0), max(top - MARGIN_PX, 0)
-    crop = np.s_[top : bottom + MARGIN_PX, left : right + MARGIN_PX]
-    height, width = mask[crop].shape
-    return Ink(mask[crop].copy(), darkness[crop].copy(), dpi, Box(1, int(left), int(top), width, height))
+    left, top = max(x - MARGIN_PX, 0), max(y - MARGIN_PX, 0)
+    crop = np.s_[top : y + height + MARGIN_PX, left : x + width + MARGIN_PX]
+    return Ink(mask[crop].copy(), darkness[crop].copy(), dpi, Box(1, left, top, *mask[crop].shape[::-1]))
 
 
-def darkness_of(grey: Pixels) -> Pixels:
-    """How far each pixel lies below the paper around it, so that tints and shadows do not count."""
-    paper = cv2.morphologyEx(cv2.medianBlur(probe_of(grey), 3), cv2.MORPH_CLOSE, PAPER_REACH)
-    return cv2.subtract(cv2.resize(paper, grey.shape[::-1], interpolation=cv2.INTER_LINEAR), grey)
-
-
-def _looks_written(lengths: Floats, sizes: Floats, width: int, height: int) -> bool:
-    """False for dust, a dot or a bare line."""
-    has_a_stroke = sizes.max() >= max(SHORTEST_SIDE_PX / 2, max(width, height) / 25)
-    winds = lengths.sum() >= LEAST_OUTLINE * np.hypot(width, height)
-    return bool(has_a_stroke and winds and max(width, height) >= SHORTEST_SIDE_PX)
+def _looks_written(strokes: list[Indices], width: int, height: int) -> bool:
+    """False for dust, a dot, a bare line or a frame. The longest strokes come first, and mostly settle it."""
+    shortest_stroke, diagonal = max(SHORTEST_SIDE_PX / 2, max(width, height) / 25), math.hypot(width, height)
+    lengths = accumulate(cv2.arcLength(stroke, closed=True) for stroke in strokes)
+    return (
+        max(width, height) >= SHORTEST_SIDE_PX
+        and any(max(cv2.boundingRect(stroke)[2:]) >= shortest_stroke for stroke in strokes)
+        and any(length >= LEAST_OUTLINE * diagonal for length in lengths)
+        and not all(map(_is_ruled, strokes))
+    )
 
 
 def _is_ruled(outline: Indices) -> bool:

@@ -66,15 +66,19 @@ def logo(sheet: Sheet, area: Area) -> None:
 
 
 def photograph(sheet: Sheet, area: Area) -> None:
+    sheet.lay(dead_leaves(sheet.rng), area, 1)
+
+
+def dead_leaves(rng: np.random.Generator) -> Pixels:
     """Ellipses of all sizes in a heap, whose edges and shades are distributed as a real picture's are."""
-    picture: Pixels = np.full((160, 160), sheet.rng.integers(256), np.uint8)
-    for size in np.sort(sheet.rng.pareto(1.2, sheet.rng.integers(30, 400)).clip(max=30))[::-1]:
-        axes = (2 + 4 * size * sheet.rng.uniform(0.2, 1, 2)).tolist()
-        centre, shade = sheet.rng.uniform(0, 160, 2).tolist(), sheet.between(0, 255)
-        cv2.ellipse(picture, (centre, axes, sheet.between(0, 180)), [shade], -1)
-    picture = cv2.GaussianBlur(picture, (0, 0), sheet.between(0.4, 3))
-    grain = cv2.resize(sheet.rng.integers(0, 256, sheet.rng.integers(20, 320, 2), np.uint8), (320, 320))
-    sheet.lay(cv2.addWeighted(cv2.resize(picture, (320, 320)), 1, grain, sheet.between(0, 0.4), -20), area, 1)
+    picture: Pixels = np.full((160, 160), rng.integers(256), np.uint8)
+    sizes = np.sort(rng.pareto(1.2, rng.integers(30, 400)).clip(max=30))[::-1]
+    for size, (x, y, wide, high, angle, shade) in zip(sizes, rng.random((len(sizes), 6)).tolist(), strict=True):
+        axes = (2 + size * (0.8 + 3.2 * wide), 2 + size * (0.8 + 3.2 * high))
+        cv2.ellipse(picture, ((160 * x, 160 * y), axes, 180 * angle), [255 * shade], -1)
+    picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 3))
+    grain = cv2.resize(rng.integers(0, 256, rng.integers(20, 320, 2), np.uint8), (320, 320))
+    return cv2.addWeighted(cv2.resize(picture, (320, 320)), 1, grain, rng.uniform(0, 0.4), -20)
 
 
 def stamp(sheet: Sheet, left: float, top: float) -> None:

@@ -7,7 +7,7 @@ from paraph.arrays import Pixels
 from paraph.ink.ink import pen_width
 from paraph.synthetic import forms, ornaments
 from paraph.synthetic.sheet import Area, Sheet, turned
-from paraph.synthetic.stock import Stock, any_of, cropped
+from paraph.synthetic.stock import LABELS, Stock, any_of, cropped
 from paraph.training.materials import Letter
 
 CANDIDATES = 5
@@ -129,7 +129,7 @@ def _anything_but_a_signature(sheet: Sheet) -> Area:
     thing = Sheet(40, 36, 12, sheet.stock, sheet.rng)
     kind = sheet.rng.choice(5, p=(0.5, 0.15, 0.1, 0.1, 0.15))
     if kind == 0:
-        thing.print(any_of(list(sheet.stock.labels), sheet.rng), 1, 20, 5, sheet.between(12, 38))
+        thing.print(any_of([*LABELS, "prose", "number"], sheet.rng), 1, 20, 5, sheet.between(12, 38))
     elif kind == 1:
         thing.paragraph((1, 1, 38, sheet.between(8, 20)), sheet.between(2, 5))
     elif kind == 2:

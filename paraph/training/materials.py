@@ -11,9 +11,10 @@ from PIL import Image, ImageFont
 from paraph.arrays import Floats, Pixels
 from paraph.errors import CorpusError
 from paraph.finding.thumbnails import scaled
+from paraph.synthetic.paper import cover_of
+from paraph.synthetic.signer import Signer
 from paraph.synthetic.stock import (
     HAND_PX,
-    PRINT_PX,
     Font,
     Stock,
     any_of,
@@ -22,15 +23,16 @@ from paraph.synthetic.stock import (
     made_up_figures,
     made_up_words,
     printed_labels,
-    set_in,
 )
 from paraph.training.hands import Hand
+from paraph.training.typesetting import alphabets_in, font_files, symbols_in
 
 LETTER_PX = 1600
 SIGNATURES_PER_WRITER = 10
 NAME_PX = 260
-STRIPS = 300  # of each kind of label
-DEVANAGARI = "कखगचजटतदधनपबभमयरलवशसहाािीेो"
+STRIPS = 300
+# In strips. The scripts that people sign in, and that a hand's strokes resemble most, need the most.
+PRINT_SHARES = {"Latn": 6, "Deva": 5, "Beng": 4, "Arab": 3, "Hani": 2.5}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,33 +53,38 @@ def read_letters(folder: Path) -> list[Letter]:
     return letters
 
 
-def make_stock(hands: Iterable[Hand], fonts: Path, strips: int, rng: np.random.Generator) -> Stock:
-    """`fonts` has the folders print and hand, and perhaps devanagari."""
-    printed, cursive = _faces(fonts / "print", PRINT_PX), _faces(fonts / "hand", HAND_PX)
-    if not (printed and cursive):
-        raise CorpusError(f"{fonts} needs the folders print and hand, each with TrueType or OpenType fonts.")
-    labels = printed_labels(printed, strips, rng)
-    for face in _faces(fonts / "devanagari", PRINT_PX):
-        labels["prose"] += [set_in(face, made_up_words(rng, 3, DEVANAGARI)) for _ in range(strips // 6)]
+def make_stock(signatures: list[Pixels], fonts: Path, strips: int, rng: np.random.Generator) -> Stock:
+    """`fonts` has the folders print and hand, and perhaps symbols. Prose is set in every script that they cover."""
+    alphabets = alphabets_in(fonts / "print")
+    cursive: list[Font] = [ImageFont.truetype(file, HAND_PX) for file in font_files(fonts / "hand")]
+    if not (alphabets.get("Latn") and cursive):
+        raise CorpusError(f"{fonts} needs the folders print and hand, each with TrueType or OpenType fonts for Latin.")
+    labels = printed_labels([one.face for one in alphabets["Latn"]], strips // 3 + 1, rng)
+    labels["symbol"] = symbols_in(fonts / "symbols", strips, rng)
+    labels["prose"] = [
+        any_of(faces, rng).prose(rng)
+        for code, faces in alphabets.items()
+        for _ in range(1 + round(strips * PRINT_SHARES.get(code, 0.2)))
+    ]
     words = [made_up_words(rng, int(rng.integers(1, 3))).title() for _ in range(3 * strips)]
     handwritten = [by_hand(any_of(cursive, rng), text, rng) for text in words]
     figures = [by_hand(any_of(cursive, rng), made_up_figures(rng), rng) for _ in range(strips)]
+    scrawls = [cropped(cover_of(Signer(10**7 + seed).sign(0))) for seed in range(strips // 2)]
+    return Stock(labels, handwritten, figures, signatures + scrawls + full_names(signatures, rng))
+
+
+def signatures_of(hands: Iterable[Hand], rng: np.random.Generator) -> list[Pixels]:
     acts = [hand.genuine + hand.forged for hand in hands if hand.genuine]
-    signatures = [cropped(any_of(own, rng).mask()) for own in acts for _ in range(SIGNATURES_PER_WRITER)]
-    return Stock(labels, handwritten, figures, signatures + full_names(signatures, rng))
+    return [cropped(any_of(own, rng).mask()) for own in acts for _ in range(SIGNATURES_PER_WRITER)]
 
 
 def full_names(signatures: list[Pixels], rng: np.random.Generator) -> list[Pixels]:
     """Two or three short signatures in a row. Many people sign in several words, and few in the corpus do."""
     short = [signature for signature in signatures if signature.shape[1] < 2 * len(signature)] or signatures
     names = []
-    for _ in range(len(signatures) // 5):
+    for _ in range(len(signatures) // 8):
         words = [any_of(short, rng) for _ in range(rng.integers(2, 4))]
         words = [scaled(word, rng.uniform(0.65, 1) * NAME_PX / len(word)) for word in words]
         margins = [((NAME_PX - len(word), 0), (0, int(rng.uniform(0.05, 0.5) * NAME_PX))) for word in words]
         names.append(cropped(np.hstack(list(map(np.pad, words, margins)))))
     return names
-
-
-def _faces(folder: Path, size: int) -> list[Font]:
-    return [ImageFont.truetype(file, size) for file in sorted(folder.glob("*.[ot]tf"))]

@@ -1,4 +1,4 @@
-"""Draws the examples for the sorter, the finder and the cleaner."""
+"""Draws the examples for the sorter, the finder, the cleaner and the checker."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from paraph.arrays import Floats, Pixels
-from paraph.finding.kinds import Kind
-from paraph.finding.thumbnails import FINDER_CELL_PX, finder_scale, resized, sorter_picture, strokes_of
+from paraph.finding.glance import Kind
+from paraph.finding.thumbnails import FINDER_CELL_PX, checker_picture, finder_scale, sorter_picture, strokes_of
+from paraph.ink.paper import resized
 from paraph.synthetic import forms, ornaments
 from paraph.synthetic.cheque import signed_cheque
 from paraph.synthetic.scanner import add_fax_noise, scanned
@@ -16,6 +17,7 @@ from paraph.synthetic.stock import Stock, any_of, cropped
 from paraph.training.fields import crop, field
 from paraph.training.letters import reworked
 from paraph.training.materials import Letter
+from paraph.training.snippets import snippet
 
 FINDER_VIEW = (640, 384)
 CLEANER_VIEWS = ((288, 240), (352, 192), (400, 176), (448, 160), (544, 128))
@@ -35,7 +37,7 @@ class PageExamples:
         else:
             sheet = crop(kind is Kind.FIELD, self.stock, rng)
             grey = _through_scanner(sheet, rng, 0.15 * (kind is Kind.FIELD)) if sheet.chance(0.6) else ~sheet.ink
-            if kind is Kind.SIGNATURE and sheet.chance(0.25):
+            if kind is Kind.BARE and sheet.chance(0.25):
                 grey = ~cropped(sheet.ink)
         if rng.random() < 0.3:  # on a scanner's glass or a desk
             ground = np.median(grey[::8, ::8]) if kind is not Kind.DOCUMENT or rng.random() < 0.5 else rng.integers(256)
@@ -44,7 +46,7 @@ class PageExamples:
         for row, column in rng.integers(0, grey.shape, (any_of((0, 0, 0, 1, 2, 6), rng), 2)):  # dust
             grey[row : row + rng.integers(1, 4), column : column + rng.integers(1, 4)] = 0
         grey = np.rot90(grey, rng.choice(4, p=(0.76, 0.08, 0.08, 0.08))).copy()
-        return sorter_picture(grey)[None], np.array(kind.value)
+        return sorter_picture(grey)[0][None], np.array(kind.value)
 
     def for_finder(self, rng: np.random.Generator) -> tuple[Floats, ...]:
         """A part of a page, each cell's score and box, and the quarter turns that the page was given."""
@@ -67,6 +69,10 @@ class PageExamples:
         signed = cv2.bitwise_and(darkness, cv2.threshold(cv2.blur(sheet.signed, (3, 3)), 12, 255, cv2.THRESH_BINARY)[1])
         share = resized(signed, view) / (resized(darkness, view) + np.float32(0.01))
         return strokes_of(resized(grey, view))[None], share[None].clip(0, 1)
+
+    def for_checker(self, rng: np.random.Generator) -> tuple[Floats, ...]:
+        is_written = rng.random() < 0.5
+        return checker_picture(snippet(is_written, self.stock, self.letters, rng))[None], np.array(int(is_written))
 
     def _document(self, rng: np.random.Generator, is_whole: bool) -> Letter:
         kind = rng.choice(5, p=(0.25, 0.25, 0.1, 0.2, 0.2) if is_whole else (0.58, 0.26, 0.07, 0.06, 0.03))
@@ -95,7 +101,7 @@ def _through_scanner(sheet: Sheet, rng: np.random.Generator, noise: float = 0.2)
 def _view_of(shape: tuple[int, ...], boxes: Floats, rng: np.random.Generator) -> Floats:
     """The map from the page to a view of it at about the finder's scale, which mostly has a signature in it."""
     size, view = np.array(shape[::-1]), np.array(FINDER_VIEW)
-    scale = finder_scale(shape) * (rng.uniform(0.85, 1.12) if rng.random() < 0.7 else rng.uniform(0.55, 1.25))
+    scale = finder_scale(*size) * (rng.uniform(0.85, 1.12) if rng.random() < 0.7 else rng.uniform(0.55, 1.25))
     if 0.55 < shape[0] / shape[1] < 0.75:  # a strip that stands for a part of a whole form
         scale *= rng.uniform(0.75, 1)
     warp = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 1 if rng.random() < 0.85 else 5), scale)

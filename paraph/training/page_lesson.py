@@ -29,7 +29,7 @@ class PageLesson:
         return self._recipe.batch(self._examples, rng)
 
     def loss(self, network: nn.Module, *batch: Tensor) -> Tensor:
-        return self._recipe.loss(network(batch[0].contiguous(memory_format=torch.channels_last)).float(), *batch)
+        return self._recipe.loss(network(batch[0].contiguous(memory_format=torch.channels_last)), *batch)
 
     def export(self, network: nn.Module, folder: Path) -> None:
         pictures = [one for seed in range(CALIBRATING_BATCHES) for one in self.batch(np.random.default_rng(seed))[0]]

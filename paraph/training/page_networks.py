@@ -1,10 +1,10 @@
-"""The networks that sort pictures, find signatures and clean them, each with its loss."""
+"""The networks that sort pictures, find signatures, clean them and check them, each with its loss."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from paraph.finding.kinds import Kind
+from paraph.finding.glance import Kind
 from paraph.training.layers import Residual, layer
 
 BOX_WEIGHT = 2.0
@@ -27,12 +27,22 @@ class _Lines(nn.Module):
         return features + (self.rows(rows) + self.whole(rows.mean(2, keepdim=True))) + self.columns(columns)
 
 
-class Sorter(nn.Module):
+class _Verdict(nn.Module):
+    """Logits about the whole picture."""
+
+    def __init__(self, channels: int, count: int) -> None:
+        super().__init__()
+        self.head = nn.Linear(2 * channels, count)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.head(torch.cat([features.mean((2, 3)), features.amax((2, 3))], 1))
+
+
+class Sorter(nn.Sequential):
     """From a thumbnail to a logit for each Kind."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
+        super().__init__(
             layer(1, 16, (4, 4), stride=2),
             layer(16, 16, stride=2),
             layer(16, 32, stride=2),
@@ -40,12 +50,21 @@ class Sorter(nn.Module):
             _Lines(32),
             layer(32, 48, stride=2),
             Residual(48),
+            _Verdict(48, len(Kind)),
         )
-        self.head = nn.Linear(96, len(Kind))
 
-    def forward(self, pictures: Tensor) -> Tensor:
-        features = self.layers(pictures)
-        return self.head(torch.cat([features.mean((2, 3)), features.amax((2, 3))], 1))
+
+class Checker(nn.Sequential):
+    """From a snippet to two logits: that it has no handwriting in it, and that it has."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            layer(1, 16, (4, 4), stride=2),
+            nn.Sequential(layer(16, 24, stride=2)),
+            nn.Sequential(layer(24, 40, stride=2), Residual(40)),
+            nn.Sequential(layer(40, 56, stride=2), Residual(56)),
+            _Verdict(56, 2),
+        )
 
 
 class _Merge(nn.Module):
@@ -109,7 +128,7 @@ class Cleaner(nn.Module):
         return functional.pixel_shuffle(self.head(features), 2)
 
 
-def sorter_loss(logits: Tensor, _: Tensor, kinds: Tensor) -> Tensor:
+def class_loss(logits: Tensor, _: Tensor, kinds: Tensor) -> Tensor:
     return functional.cross_entropy(logits, kinds, label_smoothing=0.005)
 
 

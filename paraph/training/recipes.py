@@ -36,10 +36,13 @@ def _fields(examples: PageExamples, rng: np.random.Generator) -> list[Floats]:
 
 FINDING = {
     "sorter": Recipe(
-        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.sorter_loss, 41_000
+        page_networks.Sorter, partial(_stacked, PageExamples.for_sorter, 24), page_networks.class_loss, 41_000
     ),
     "finder": Recipe(
         page_networks.Finder, partial(_stacked, PageExamples.for_finder, 8), page_networks.finder_loss, 44_000, True
     ),
     "cleaner": Recipe(page_networks.Cleaner, _fields, page_networks.cleaner_loss, 48_000, True),
+    "checker": Recipe(
+        page_networks.Checker, partial(_stacked, PageExamples.for_checker, 64), page_networks.class_loss, 20_000
+    ),
 }

@@ -56,7 +56,7 @@ def test_the_page_networks_train_at_toy_size_and_can_be_used(corpus, tmp_path):
     (tmp_path / "boxes.json").write_text(json.dumps({"page.tif": [[930, 400, 420, 170]]}))
     finished = run("train", "finding", corpus, "--pages=.", "--fonts=.", "--out=models", "--steps=2", cwd=tmp_path)
     assert finished.returncode == 0, finished.stderr
-    assert {file.stem for file in (tmp_path / "models").glob("*.onnx")} == {"sorter", "finder", "cleaner"}
+    assert {file.stem for file in (tmp_path / "models").glob("*.onnx")} == {"sorter", "finder", "cleaner", "checker"}
     shipped, own = (
         run("locate", "page.tif", "--json", cwd=tmp_path, environment={"PARAPH_MODELS": folder})
         for folder in ("", "models")

@@ -54,7 +54,7 @@ def finding(
     pages: Annotated[Path, Option(exists=True, file_okay=False, help="Real pages, with their boxes.json.")],
     fonts: Annotated[Path, Option(exists=True, file_okay=False, help="Has the folders print and hand, with fonts.")],
     out: ModelFolder,
-    only: Annotated[str | None, Option(help="One of the three: sorter, finder or cleaner.")] = None,
+    only: Annotated[str | None, Option(help="One of: sorter, finder, cleaner, checker.")] = None,
     steps: Steps = None,
     seed: Seed = 0,
 ) -> None:
@@ -62,13 +62,14 @@ def finding(
     _check_extra()
     from numpy.random import default_rng
 
-    from paraph.training.materials import STRIPS, make_stock, read_letters
+    from paraph.training.materials import STRIPS, make_stock, read_letters, signatures_of
     from paraph.training.page_examples import PageExamples
     from paraph.training.page_lesson import PageLesson
     from paraph.training.recipes import FINDING
 
     names, letters = _chosen(FINDING, only), read_letters(pages)
-    stock = make_stock(_hands(corpus), fonts, min(STRIPS, steps or STRIPS), default_rng(seed))
+    rng = default_rng(seed)
+    stock = make_stock(signatures_of(_hands(corpus), rng), fonts, min(STRIPS, steps or STRIPS), rng)
     for name in names:
         _train(PageLesson(name, PageExamples(stock, letters)), out, seed, steps)
     print(f"To use these models: export PARAPH_MODELS={out.resolve()}")

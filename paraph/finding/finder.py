@@ -36,10 +36,10 @@ class Survey:
     unturned: "Survey | None" = None  # where it has been turned
 
 
-def survey(page: Page, overview: Pixels, may_turn: bool = True) -> Survey:
+def survey(page: Page, overview: Pixels) -> Survey:
     """The way up that looks most upright wins, and a clear signature speaks for it too."""
     as_it_lies, chances = _survey(page, overview, 0)
-    if chances[0] > SURELY_UPRIGHT or not may_turn:
+    if chances[0] > SURELY_UPRIGHT:
         return as_it_lies
     others = [_survey(page, overview, turns)[0] for turns in (1, 2, 3) if chances[turns] > LIKELY_TURN]
     best = max([as_it_lies, *others], key=lambda one: one.confidence + MOSTLY_UPRIGHT * (one is as_it_lies))

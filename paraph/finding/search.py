@@ -1,6 +1,7 @@
 """Searches one page. The sorter, the finder, the checker and the marks each have a say, and none decides alone."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -38,17 +39,16 @@ def search(page: Page) -> list[Find]:
     glance = glance_at(page)
     if glance.is_bare > LIKELY and (finds := _bare(page, glance)):
         return finds
-    is_close_up = glance.is_close_up > LIKELY
-    document, plain = _upright_or_plain(survey(page, glance.overview, may_turn=not is_close_up))
+    document, plain = _upright_or_plain(survey(page, glance.overview))
     boxes = document.boxes[document.scores > LEAST_SCORE_IN_PRINT] if plain is None else plain
-    if is_close_up and not _stand_under_each_other(boxes) and (finds := _close_up(page, glance)):
-        return finds
-    finds = confirmed(page, document, boxes, has_lines=plain is None)
-    if finds or not (unturned := document.unturned):
-        return finds
-    return confirmed(
-        page, unturned, unturned.boxes[unturned.scores > LEAST_SCORE_IF_TURNED]
-    )  # the print's script may have misled
+    ways = [partial(confirmed, page, document, boxes, has_lines=plain is None)]
+    if unturned := document.unturned:  # the print's script may have misled the finder
+        ways.append(partial(confirmed, page, unturned, unturned.boxes[unturned.scores > LEAST_SCORE_IF_TURNED]))
+    if glance.is_close_up > LIKELY:
+        is_sure = glance.is_close_up > SURELY or plain is not None
+        is_a_list = _stand_under_each_other(boxes) and not unturned
+        ways.insert(0 if is_sure and not is_a_list else len(ways), partial(_close_up, page, glance))
+    return next((finds for way in ways if (finds := way())), [])
 
 
 def confirmed(page: Page, document: Survey, boxes: Floats, has_lines: bool = True) -> list[Find]:

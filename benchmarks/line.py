@@ -87,15 +87,13 @@ def _cost(line: RunningLine) -> Iterator[Row]:
         line.s3.put_object("unwatched", str(number), io.BytesIO(scan), len(scan))
     upload = 1000 * (cpu_seconds(line)["minio"] - before["minio"]) / DOCUMENTS
 
-    before, done, memory = cpu_seconds(line), decided(line), line.redis.info("memory")["used_memory"]
+    before, done = cpu_seconds(line), decided(line)
     for number, scan in enumerate(scans):
         line.put_scan(f"{signer(number)}/{number}.png", scan)
     eventually(lambda: decided(line) >= done + DOCUMENTS, seconds=600, pause=0.3)
     spent = {role: 1000 * (seconds - before[role]) / DOCUMENTS for role, seconds in cpu_seconds(line).items()}
     for role, each in spent.items():
         yield f"{role}: CPU a document; largest process", f"{each:.1f} ms; {megabytes(line, role):.0f} MB"
-    grown = line.redis.info("memory")["used_memory"] - memory
-    yield "Redis memory for each recent result", f"{grown / DOCUMENTS / 1000:.1f} KB"
     with line.frozen("flower"):
         empty = cpu_ms_of_a_chain(line.environment["PARAPH_REDIS_URL"], processes(line, "redis")[0])
     own = sum(spent.values()) - spent["flower"] - engine - upload

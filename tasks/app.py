@@ -30,6 +30,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_transport_options={
+        "ack_emulation": False,  # which would store every message in Redis a second time, until it is acknowledged
         "priority_steps": list(PRIORITIES),
         "sep": SEPARATOR,
         "socket_timeout": 10,

@@ -20,11 +20,11 @@ class LeaseRenewer(threading.Thread):
 
     def __init__(self, line: Line) -> None:
         super().__init__(daemon=True)
-        self._line = line
+        self._line, self.interval = line, line.settings.lease_seconds / TOUCHES_PER_LEASE
 
     def run(self) -> None:
         while True:
-            time.sleep(self._line.settings.lease_seconds / TOUCHES_PER_LEASE)
+            time.sleep(self.interval)
             with suppress(*OUTAGES):
                 if held := self.held:
                     held[0].touch(held[1])

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from celery import Task
 from kombu.exceptions import OperationalError
@@ -64,10 +65,13 @@ def begin(line: Line, backlog: Backlog, lease: Lease) -> str | None:
 
 
 def _under_lease(line: Line, backlog: Backlog, work: Step, message: StepMessage) -> StepMessage | None:
-    renewer, is_first_step = renewer_for(line), message.comparison is None
+    renewer, started = renewer_for(line), time.time()
     renewer.held = backlog, message.lease
     try:
-        return work(line, message) if is_first_step or backlog.touch(message.lease) else None
+        if message.begun_at:
+            is_young = abs(started - message.begun_at) < renewer.interval  # most chains end before a renewal is due
+            return work(line, message) if is_young or backlog.touch(message.lease) else None
+        return work(line, replace(message, begun_at=started))
     except OvertakenError:
         backlog.postpone(message.lease, delay=0)
         return None

@@ -18,6 +18,7 @@ class StepMessage:
     job: str  # the backlog's payload
     comparison: Comparison | None = None
     works: bytes = b""  # the last step's output, packed
+    begun_at: float = 0  # when the first step renewed the lease
 
     def __repr__(self) -> str:
         """Flower and Celery's logs show arguments and results by this."""

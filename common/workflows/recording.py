@@ -24,7 +24,7 @@ def conclude(line: Line, lease: Lease, decided: Decided) -> None:
     job = line.ids.upload(decided.result)
     with line.database.write() as db:
         standing, position = _record(db, job, decided, line.settings.audit_share)
-    _announce(line, lease, standing, is_new=position is not None)
+    _announce(line, lease, standing, is_new=position is not None, is_awaited=decided.result.urgent)
 
 
 def decide_and_conclude(
@@ -51,7 +51,7 @@ def decide_and_conclude(
                         db.imprints.add(holder, position, standing.id, codes)
                         db.imprints.make_room(holder, earlier[holder])
                 break
-    _announce(line, lease, standing, is_new=position is not None)
+    _announce(line, lease, standing, is_new=position is not None, is_awaited=decided.result.urgent)
 
 
 def finish_without_result(line: Line, lease: Lease, job: ScanJob) -> None:
@@ -83,11 +83,12 @@ def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> 
     return ours, db.results.add(ours)
 
 
-def _announce(line: Line, lease: Lease, result: ScanResult, is_new: bool) -> None:
+def _announce(line: Line, lease: Lease, result: ScanResult, is_new: bool, is_awaited: bool) -> None:
     if is_new:
         line.metrics.count(DECISIONS, result.decision)
         if result.method and result.score is not None:
             line.metrics.observe(SCORES, result.method, result.score)
     log.info("decided", document=document_of(result.id), decision=result.decision)
-    line.recent_results.put(lease.job, result)
+    if is_awaited:
+        line.recent_results.put(lease.job, result)
     line.scan_jobs.finish(lease)

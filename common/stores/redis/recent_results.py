@@ -1,4 +1,4 @@
-"""Each job's result for a short while, so that callers who wait for it do not poll the database."""
+"""Each urgent job's result for a short while, so that callers who wait for it do not poll the database."""
 
 from redis import Redis
 

@@ -20,7 +20,7 @@ from paraph.template import Template
 packable("box")(Box)
 
 REFERENCE = "reference"
-DISPUTED = "The signer's references are not all by one hand, so a match proves nothing. Enrol the signer again."
+DISPUTED = "The signer's references are not all by one hand, so a match proves nothing. Start the signer afresh."
 POOR = "The signature cannot be judged with confidence, because {}."
 REASONS = {
     Decision.ACCEPT: "The signature matches the references.",

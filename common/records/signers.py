@@ -26,6 +26,10 @@ class Signer:
     problem: str | None = None  # why there is no template, or no newer one
     has_failed: bool = False  # the last learning was given up
 
+    @property
+    def is_known(self) -> bool:
+        return bool(self.revision)
+
 
 class Origin(StrEnum):
     BUCKET = "bucket"

@@ -133,8 +133,8 @@ def _with_templates(
     found = {signer.name: template_of(line, signer, trusts_events=job.is_announced) for signer in signers}
     if StillLearning() in found.values():
         return NotYet.after_waiting(job)
-    # Beside `signers`, the key may name a mere account. If it names someone with a hand, they must sign too.
-    holders = [one.name for one in signers if one.name in job.signers or one.is_established or not job.signers]
+    # Beside `signers`, the key may name a mere account. If it names someone with specimens, they must sign too.
+    holders = [one.name for one in signers if one.name in job.signers or one.is_known or not job.signers]
     templates = {name: template for name in holders if isinstance(template := found[name], Template)}
     revisions = {signer.name: signer.revision for signer in signers}
     if templates and len(templates) >= (job.needed_of(len(holders)) or 1):

@@ -10,7 +10,7 @@ from common.stores.line import Line
 from paraph.enrollment.reports import SampleReport
 from paraph.errors import NotFoundError
 
-DISPUTED = "New samples are held until a reviewer starts afresh with the right ones."
+DISPUTED = "Enrolling again is not enough: new samples are held until a reviewer starts afresh with the right ones."
 
 
 class SignerReport(BaseModel):
@@ -25,7 +25,7 @@ class SignerReport(BaseModel):
 def report_on(line: Line, name: str) -> SignerReport:
     with line.database.snapshot() as db:
         signer, samples = db.signers.get(name), db.samples.of(name)
-    if not signer.revision:
+    if not signer.is_known:
         raise NotFoundError(f"The line has no specimens of {name!r}. Add some with `paraph submit --enroll`.")
     return SignerReport(
         signer=name,

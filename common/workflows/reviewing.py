@@ -83,7 +83,7 @@ def start_afresh(line: Line, name: str, chosen: Collection[str], reviewer: str) 
     """The chosen samples become the only references, and a dispute ends. With none, the next enrolment is a first."""
     with line.database.write() as db:
         signer, kept = db.signers.get(name), _named(db, name, chosen)
-        if not signer.revision:
+        if not signer.is_known:
             raise NotFoundError("The line has no such signer.")
         if signer.is_stale and not chosen:
             raise ConflictError("New specimens are being learned, and would enrol unseen. Try again in a moment.")

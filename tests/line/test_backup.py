@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 
 import pytest
 
@@ -88,3 +89,21 @@ def test_an_interrupted_restore_keeps_the_line_closed_and_then_brings_back_every
     assert b'alt="The questioned signature' in line.http(f"/desk/cases/{bad['id']}", token=token).data
     line.put_specimen("000000000-88/visit.json", session_of(3))
     eventually(lambda: [result["decision"] for result in line.results("night")] == ["accept"])
+
+
+def test_a_backup_taken_under_load_ends_with_exactly_one_result_for_each_scan_in_it(tmp_path):
+    with RunningLine(tmp_path / "busy") as busy:
+        busy.put_specimen("alice/visit.json", session_of(1))
+        with subprocess.Popen([*PARAPH, "backup", tmp_path / "backup"], env=os.environ | busy.environment) as backup:
+            sent = 0
+            while backup.poll() is None and sent < 200:
+                busy.put_scan(f"alice/{(sent := sent + 1)}", genuine(1))
+                time.sleep(0.02)
+        originals = {result["key"]: result["id"] for result in busy.wait_for("alice/", sent)}
+    assert backup.returncode == 0
+    with RunningLine(tmp_path / "restored") as line:
+        assert line.run("restore", tmp_path / "backup").returncode == 0
+        keys = [found.object_name for found in line.s3.list_objects("scans", recursive=True)]
+        results = line.wait_for("alice/", len(keys))
+    assert sorted((one["key"], one["id"]) for one in results) == [(key, originals[key]) for key in sorted(keys)]
+    assert [result["decision"] for result in results].count("accept") == 1  # all the others are its copies

@@ -23,7 +23,7 @@ def backup(folder: Annotated[Path, Argument(file_okay=False, help="A new or empt
         manifest = back_up(line, folder)
     for key in manifest.unreadable:
         print(f"Left out, since the store does not serve it: {printable(key)}")
-    print(f"Backed up {_summary(manifest)} to {folder}.")
+    print(f"Backed up to {folder} ({_summary(manifest)}).")
 
 
 @commands.command()
@@ -33,9 +33,9 @@ def restore(folder: Annotated[Path, Argument(exists=True, file_okay=False)]) -> 
 
     with connected_line(must_be_open=False) as line:
         manifest = restore(line, folder)
-    print(f"Restored {_summary(manifest)}, as they were on {manifest.taken_at:%Y-%m-%d at %H:%M} UTC.")
+    print(f"Restored the line as it was on {manifest.taken_at:%Y-%m-%d at %H:%M} UTC ({_summary(manifest)}).")
 
 
 def _summary(manifest: "Manifest") -> str:
-    counts = [f"{manifest.rows.get(table, 0):,} {table}" for table in ("results", "reviews", "signers")]
-    return f"{', '.join(counts)} and {manifest.objects:,} files"
+    counts = {table: manifest.rows.get(table, 0) for table in ("results", "reviews", "signers")}
+    return ", ".join(f"{name}: {count:,}" for name, count in (counts | {"files": manifest.objects}).items())

@@ -1,5 +1,6 @@
 """Commands that run the line: all of it on one machine, or one role for a container."""
 
+import os
 import tempfile
 import time
 from contextlib import suppress
@@ -37,6 +38,7 @@ def demo(
     from workers.stack.layout import ADMIN
     from workers.stack.supervisor import local_line
 
+    os.environ.pop("PARAPH_DATABASE_URL", None)  # the demo keeps to its own folder
     print("Starting Redis, MinIO, the gateway, the sweeper, Celery workers and Flower...", flush=True)
     with tempfile.TemporaryDirectory(prefix="paraph-demo-") as folder, local_line(Path(folder), 1, _report) as local:
         print(f"Enrolling {len(SIGNERS)} synthetic signers, each from a tablet session of {SAMPLES} samples...")

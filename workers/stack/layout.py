@@ -14,6 +14,7 @@ from workers.flower import USER
 
 HOST = "127.0.0.1"
 ADMIN = "admin"
+SECRETS_FILE = "secrets.json"
 SERVERS = ("redis", "minio", "gateway", "flower")
 Secret = Annotated[str, Field(default_factory=lambda: secrets.token_hex(20))]
 
@@ -33,15 +34,18 @@ class Layout(BaseModel):
 
     @classmethod
     def of(cls, folder: Path) -> "Layout":
-        file = folder / "secrets.json"
+        file = folder / SECRETS_FILE
         layout = cls.model_validate_json(file.read_bytes() if file.exists() else "{}")
-        layout.sqlite_url = f"sqlite:///{quote(str(folder / 'database' / 'paraph.sqlite'))}"
-        layout.postgresql_url = _postgresql_asked_for(layout) or layout.postgresql_url
         with ExitStack() as held:  # all at once, or the system could hand out one port twice
             for server in SERVERS:
                 layout.ports[server] = held.enter_context(_listener(layout.ports.get(server, 0))).getsockname()[1]
-        write_private(file, layout.model_dump_json())
+        layout.save(folder)
+        layout.sqlite_url = f"sqlite:///{quote(str(folder / 'database' / 'paraph.sqlite'))}"
+        layout.postgresql_url = _postgresql_asked_for(layout) or layout.postgresql_url  # saved once it has worked
         return layout
+
+    def save(self, folder: Path) -> None:
+        write_private(folder / SECRETS_FILE, self.model_dump_json())
 
     def address(self, server: str) -> str:
         return f"{HOST}:{self.ports[server]}"

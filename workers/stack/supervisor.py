@@ -60,6 +60,7 @@ def local_line(folder: Path, workers: int, report: Callable[[str], None]) -> Ite
 
         servers = stack.enter_context(_running(stores(folder, layout)))
         _wait_for(lambda: _is_set_up(line, layout, report), servers)
+        layout.save(folder)
         # Release 0.1 had Redis keep this file. It holds no fact, but legible signatures that no erasure reaches.
         shutil.rmtree(folder / "redis" / "appendonlydir", ignore_errors=True)
         ours = stack.enter_context(_running(roles(folder, layout, workers)))

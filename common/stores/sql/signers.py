@@ -20,7 +20,6 @@ LAST_CHARACTER = "\U0010ffff"
 
 class Signers(Queries):
     def get(self, name: str) -> Signer:
-        """One that the line does not know has an empty revision."""
         row = self._run(BY_NAME, {"name": name}).mappings().first()
         return Signer(**{**row, "name": name}) if row else Signer(name)
 

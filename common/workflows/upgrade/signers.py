@@ -56,7 +56,7 @@ def import_signers(line: Line, ids: Ids) -> Iterator[str]:
         spellings[composed(_record(line, key).signer)].append(key)
     for name, keys in spellings.items():
         with line.database.read() as db:
-            is_done = bool(db.signers.get(name).revision)
+            is_done = db.signers.get(name).is_known
         records = [] if is_done else [record for key in keys if (record := _record(line, key)).digests]
         if records and _import(line, ids, name, sorted(records, key=lambda record: record.signer != name)):
             yield name
@@ -71,11 +71,12 @@ def _import(line: Line, ids: Ids, name: str, records: Sequence[OldRecord]) -> bo
     for record in records:
         _gather(line, ids, name, record, found)
     has_collided, template = len(found.templates) > 1, next(iter(found.templates), None)
+    is_established = any(
+        one.status in (*ADMITTED, Status.HELD, Status.RETIRED) for old in records for one in old.samples
+    )
     signer = Signer(
         name,
-        is_established=any(
-            one.status in (*ADMITTED, Status.HELD, Status.RETIRED) for old in records for one in old.samples
-        ),
+        is_established=is_established or any(entry.is_deletion for entry in found.listing),
         is_disputed=has_collided or bool(template and template.is_disputed),
         template=template.id if template else None,
         basis="" if has_collided else basis_of(found.samples),

@@ -9,6 +9,7 @@ from common.workflows.admission import ask_to_learn
 from paraph.template import Template
 
 NO_TEMPLATE = "The signer has not enrolled. The scan is checked as soon as they do."
+DISPUTED = "The signer is disputed. The scan is checked as soon as a reviewer has started them afresh."
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def template_of(line: Line, signer: Signer, trusts_events: bool) -> Template | N
         ask_to_learn(line, signer.name)
         return StillLearning()
     if stored and is_known:
-        return stored
+        return NotEnrolled(DISPUTED) if signer.is_disputed and not stored.is_disputed else stored
     return NotEnrolled(f"The signer's specimens made no template. {signer.problem}" if signer.problem else NO_TEMPLATE)
 
 

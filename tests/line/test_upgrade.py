@@ -9,12 +9,14 @@ import pytest
 
 from common.stores.errors import ClosedError
 from common.workflows.setup import set_up
+from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
 from tests.line.running import RunningLine
 from tests.line.stores import stores_alone
 from tests.signatures import fresh, genuine, session_of
 
 ARCHIVE = Path(__file__).parent / "stored/release-0.1.tar.xz"
+TEMPLATES = Path(__file__).parents[1] / "engine/stored"
 COMPOSED = "Zo\u00eb"
 
 
@@ -57,6 +59,10 @@ def line(tmp_path_factory, database_server):
     """Its upgrade is cut off twice, first among the results and then among the signers."""
     folder = unpacked(tmp_path_factory.mktemp("upgraded"))
     with stores_alone(folder, database_server, audit_share=0) as stores:
+        for spelling, method in (("Ren\u00e9", "elastic"), ("Rene\u0301", "radon")):  # as if copied in from a folder
+            stores.buckets.put(
+                "templates", file_name_of(spelling), (TEMPLATES / f"format-2-{method}.paraph").read_bytes()
+            )
         before, fetch = objects(stores.buckets.client), stores.buckets.get
         for stumbling_block in ("open/", "paper/card"):
 
@@ -123,7 +129,8 @@ def test_two_spellings_of_one_id_go_before_a_person(line):
     assert line.statuses(COMPOSED, 10) == ["used"] * 5 + ["held"] * 5
     assert len(line.cases(COMPOSED)) == 5
     assert "accept" not in {line.verify("Zoe\u0308", fresh(hand))["decision"] for hand in (1, 2)}
-    assert COMPOSED in line.run("status").stdout
+    assert line.verify("Ren\u00e9", fresh(1))["decision"] == "unknown_signer"
+    assert json_lines(line.run("status", "--json"))[0]["disputed"] == ["Ren\u00e9", COMPOSED]
 
 
 def test_erasure_reaches_what_the_old_release_stored(line):

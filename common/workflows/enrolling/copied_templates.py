@@ -56,7 +56,7 @@ def _adopt(line: Line, signer: Signer, samples: list[StoredSample], template: Te
         return db.signers.change(
             signer,
             is_established=True,
-            is_disputed=template.is_disputed,
+            is_disputed=signer.is_disputed or template.is_disputed,
             is_copied=True,
             template=template.id,
             basis=basis_of(adopted),

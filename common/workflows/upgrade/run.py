@@ -1,12 +1,13 @@
 """The parts of the upgrade, in their order. Nothing in the buckets is changed or deleted."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from common.stores.ids import Ids
 from common.stores.line import Line
 from common.workflows.upgrade.registries import import_histories, import_registries
 from common.workflows.upgrade.results import import_results, import_reviews, import_webhook_cursor
-from common.workflows.upgrade.signers import import_signers
+from common.workflows.upgrade.signers import dispute_copied_twins, import_signers
 
 
 def upgrade(line: Line, ids: Ids, report: Callable[[str], None]) -> None:
@@ -16,6 +17,6 @@ def upgrade(line: Line, ids: Ids, report: Callable[[str], None]) -> None:
     import_results(line, ids)
     import_webhook_cursor(line)
     report("Reading its signers...")
-    for name in import_signers(line, ids):
+    for name in chain(import_signers(line, ids), dispute_copied_twins(line)):
         report(f"{name!r} has two Unicode spellings. A reviewer must start afresh with the right samples.")
     import_histories(line)

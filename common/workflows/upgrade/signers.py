@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 
-from common.records.keys import composed, spellings_of
+from common.records.keys import composed, decode, spellings_of
 from common.records.signers import Signer, StoredSample, basis_of
 from common.stores.buckets import TEMPLATES, Entry, version_name
 from common.stores.ids import Ids
@@ -62,6 +62,19 @@ def import_signers(line: Line, ids: Ids) -> Iterator[str]:
             yield name
 
 
+def dispute_copied_twins(line: Line) -> Iterator[str]:
+    """Likewise where a template that was copied in has a twin under another spelling. Its file's name gives the id."""
+    files = {entry.key for entry in line.buckets.entries(TEMPLATES) if entry.key.endswith(".paraph")}
+    for file in files:
+        spelling = decode(file.partition(".")[0])
+        if (name := composed(spelling)) != spelling and file_name_of(name) in files:
+            with line.database.write() as db:
+                if db.signers.get(name).is_disputed:
+                    continue
+                db.signers.mark_stale(name, is_established=True, is_disputed=True)
+            yield name
+
+
 def _record(line: Line, key: str) -> OldRecord:
     return OldRecord.model_validate_json(line.buckets.get(TEMPLATES, key) or b"")
 
@@ -70,7 +83,7 @@ def _import(line: Line, ids: Ids, name: str, records: Sequence[OldRecord]) -> bo
     found = Found()
     for record in records:
         _gather(line, ids, name, record, found)
-    has_collided, template = len(found.templates) > 1, next(iter(found.templates), None)
+    has_collided, template = sum(bool(old.samples) for old in records) > 1, next(iter(found.templates), None)
     is_established = any(
         one.status in (*ADMITTED, Status.HELD, Status.RETIRED) for old in records for one in old.samples
     )

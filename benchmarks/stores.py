@@ -124,7 +124,8 @@ def _backlog(line: RunningLine) -> Row:
         before = line.redis.info("memory")["used_memory"]
         for start in range(0, BURST, 1000):
             line.send_events(
-                [(f"{n:012}/2027-01-02/cheque-{n:09}.tif", f"{n:036}") for n in range(start, start + 1000)]
+                [(f"{n:012}/2027-01-02/cheque-{n:09}.tif", f"{n:036}") for n in range(start, start + 1000)],
+                userMetadata={"content-type": "image/tiff"},
             )
         grown = line.redis.info("memory")["used_memory"] - before
     return f"Redis memory for a backlog of {BURST:,} scans", f"{grown / 1e6:.0f} MB"

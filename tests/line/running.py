@@ -46,9 +46,9 @@ class Client:
     def put_specimen(self, key, content):
         self.s3.put_object("enrollments", key, io.BytesIO(content), len(content))
 
-    def send_events(self, versions):
-        """As MinIO would, for (key, version) pairs."""
-        objects = [{"key": quote_plus(key), "versionId": version} for key, version in versions]
+    def send_events(self, versions, **more):
+        """For (key, version) pairs. Like AWS's, they carry no metadata unless it is given."""
+        objects = [{"key": quote_plus(key), "versionId": version, **more} for key, version in versions]
         records = [
             {"eventName": "s3:ObjectCreated:Put", "s3": {"bucket": {"name": "scans"}, "object": one}} for one in objects
         ]

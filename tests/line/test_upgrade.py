@@ -13,7 +13,7 @@ from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
 from tests.line.running import RunningLine
 from tests.line.stores import stores_alone
-from tests.signatures import fresh, genuine, session_of
+from tests.signatures import fresh, session_of
 
 ARCHIVE = Path(__file__).parent / "stored/release-0.1.tar.xz"
 TEMPLATES = Path(__file__).parents[1] / "engine/stored"
@@ -108,11 +108,12 @@ def test_the_owner_is_accepted_by_the_same_template_and_the_rejected_intruder_is
 
 def test_old_scans_are_known_again_as_themselves_and_as_originals(line, expected):
     old = {result["key"]: result["id"] for result in expected["results"]}
-    assert line.verify("alice", genuine(1), name="good")["id"] == old["alice/good"]
-    assert line.verify("alice", genuine(1, 51), name="checked", policy="checked")["id"] == old["alice/checked"]
-    assert line.verify("alice", genuine(1, 51), name="checked")["id"] != old["alice/checked"]
-    for signer, scan in (("alice", genuine(1)), ("copied", genuine(2))):
-        assert line.verify(signer, scan)["copy_of"] == old[f"{signer}/good"]
+    scans = {key: line.s3.get_object("scans", key).read() for key in ("alice/good", "alice/checked", "copied/good")}
+    assert line.verify("alice", scans["alice/good"], name="good")["id"] == old["alice/good"]
+    assert line.verify("alice", scans["alice/checked"], name="checked", policy="checked")["id"] == old["alice/checked"]
+    assert line.verify("alice", scans["alice/checked"], name="checked")["id"] != old["alice/checked"]
+    for signer in ("alice", "copied"):
+        assert line.verify(signer, scans[f"{signer}/good"])["copy_of"] == old[f"{signer}/good"]
 
 
 def test_what_waited_goes_on(line, expected):

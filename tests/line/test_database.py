@@ -138,7 +138,7 @@ def test_the_cheques_of_a_cash_letter_outlast_the_loss_of_redis(line):
 
 def test_a_retry_outlasts_the_loss_of_redis(line):
     with line.frozen("verify"):
-        line.put_scan("alice/retried", forged(1, 2))
+        line.put_scan("alice/retried", genuine(2))
         [job] = eventually(lambda: line.redis.hkeys("paraph:verify:jobs"))
         line.redis.hset("paraph:verify:tries", job, 99)
     line.wait_for("alice/retried")

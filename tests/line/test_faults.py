@@ -8,7 +8,7 @@ import paraph
 from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
 from tests.line.storm import FAULTS, run_storm
-from tests.signatures import forged, fresh, genuine, session_of
+from tests.signatures import fresh, genuine, session_of
 
 pytestmark = pytest.mark.usefixtures("enrolled")
 
@@ -74,7 +74,7 @@ def test_without_any_events_the_listing_feeds_the_line(line):
     for bucket in ("scans", "enrollments"):
         line.s3.delete_bucket_notification(bucket)
     line.put_scan("unheard/a b+c%.png", genuine(2))
-    line.put_scan("unheard/a b+c%.png", forged(2))
+    line.put_scan("unheard/a b+c%.png", genuine(3))
     line.put_scan("unheard/by-metadata", fresh(1), signer="alice")
     line.wait_for("unheard/", 3)
     line.put_specimen("unheard/visit.json", session_of(2))

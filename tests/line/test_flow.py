@@ -101,7 +101,7 @@ def test_the_same_bytes_under_one_key_are_one_scan_and_other_bytes_another(line)
     large = fresh(1) + bytes(6 * 2**20)
     line.put_scan("alice/again/scan", large)  # in parts
     line.scanner.put_object("scans", "alice/again/scan", io.BytesIO(large), len(large), part_size=16 * 2**20)
-    line.put_scan("alice/again/scan", forged(1, 1))
+    line.put_scan("alice/again/scan", fresh(2))
     line.wait_for("alice/again/", 2)
     line.s3.copy_object("scans", "alice/again/copy", CopySource("scans", "alice/again/scan"))
     assert decisions(line.wait_for("alice/again/", 3)) == [("copy", "review"), ("scan", "accept"), ("scan", "reject")]
@@ -203,7 +203,7 @@ def test_the_metrics_count_results_and_serve_the_dashboard_and_the_alerts(line):
         samples = [sample for family in text_string_to_metric_families(metrics_of(line)) for sample in family.samples]
         return next(sample.value for sample in samples if sample.labels == {"decision": "reject"})
 
-    line.put_scan("alice/counted", forged(1, 2))
+    line.put_scan("alice/counted", fresh(2))
     line.wait_for("alice/counted")
     eventually(lambda: rejects() == sum(result["decision"] == "reject" for result in line.results()))
     metrics = metrics_of(line)

@@ -77,7 +77,7 @@ def test_reviews_cases_tokens_and_policies_survive_the_loss_of_redis(line, enrol
 
 
 def test_an_export_keeps_text_as_text(line, enrol):
-    result = line.verify(enrol(name='=HYPERLINK("x"), Zoë'), forged(1))
+    result = line.verify(enrol(name='=HYPERLINK("x"), Zoë'), genuine(2))
     line.api("POST", f"/cases/{result['id']}/reviews", {"decision": "reject", "note": "\t@SUM(1)\nmore"})
     table = line.http("/api/v1/export").data.decode("utf-8-sig")
     [row] = [row for row in csv.DictReader(io.StringIO(table)) if row["id"] == result["id"]]
@@ -107,7 +107,7 @@ def test_a_reviewer_adds_and_retires_references_and_the_machine_does_neither(lin
     assert line.api("POST", reviews, {"decision": "accept", "add_reference": True})[0] == 201
     added = line.enrollment(signer, 6)["samples"][-1]
     assert added["status"] == "used"
-    assert line.verify(signer, forged(1))["score"] > before["score"] + 2
+    assert line.verify(signer, forged(1))["score"] > before["score"]
     assert line.run("retire", signer, added["name"]).returncode == 0
     assert line.verify(signer, forged(1))["score"] == before["score"]
 

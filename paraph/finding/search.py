@@ -15,14 +15,16 @@ from paraph.ink.ink import Ink
 from paraph.results import Box
 from paraph.scans import Page
 
-LIKELY, SURELY = 0.5, 0.9
+PERHAPS, LIKELY, SURELY = 0.3, 0.5, 0.9
 LEAST_SCORE_IN_PRINT = 0.5  # the finder's, on a page with other writing
 LEAST_SCORE_IF_TURNED = 0.7  # and on one that seems to lie another way up
-# The least chance of handwriting by the checker: where the sorter sees a bare signature, and anywhere else.
-LEAST_CHANCE_IF_BARE, LEAST_CHANCE = 0.03, 0.35
+# The least chance of handwriting by the checker. It is lowest where a sure sorter or a cheque's layout speaks for it.
+LEAST_CHANCE_IF_EXPECTED, LEAST_CHANCE, LEAST_CHANCE_IN_PRINT = 0.05, 0.3, 0.65
+CHEQUE_SHAPE = 1.9  # times as wide as it is high
 MOST_WORDS = 4  # in one signature
 THINNEST_PAGE = 100  # times as long as it is wide
 LOWEST_LINE = 0.5  # of the tallest line of ink; a lower one is an underline or an accent
+WIDEST_LINE_GAP = 0.4  # likewise
 TALLEST_LINE = 0.75  # of the ink's width; a taller one is a word that lies on its side
 
 
@@ -37,26 +39,35 @@ def search(page: Page) -> list[Find]:
     if max(page.grey.shape) > THINNEST_PAGE * min(page.grey.shape):
         return []
     glance = glance_at(page)
-    if glance.is_bare > LIKELY and (finds := _bare(page, glance)):
+    if glance.is_bare > PERHAPS and (finds := _bare(page, glance)):
         return finds
+    if glance.is_close_up > SURELY and (finds := _close_up(page, glance)) and not _is_a_list(finds[0].ink):
+        return finds
+    return _surveyed(page, glance)
+
+
+def _surveyed(page: Page, glance: Glance) -> list[Find]:
     document, plain = _upright_or_plain(survey(page, glance.overview))
     boxes = document.boxes[document.scores > LEAST_SCORE_IN_PRINT] if plain is None else plain
-    ways = [partial(confirmed, page, document, boxes, has_lines=plain is None)]
+    ways = [partial(confirmed, page, document, boxes, is_printed=plain is None)]
     if unturned := document.unturned:  # the print's script may have misled the finder
         ways.append(partial(confirmed, page, unturned, unturned.boxes[unturned.scores > LEAST_SCORE_IF_TURNED]))
     if glance.is_close_up > LIKELY:
-        is_sure = glance.is_close_up > SURELY or plain is not None
-        is_a_list = _stand_under_each_other(boxes) and not unturned
-        ways.insert(0 if is_sure and not is_a_list else len(ways), partial(_close_up, page, glance))
+        is_alone = plain is not None and not _stand_under_each_other(plain)
+        ways.insert(0 if is_alone else len(ways), partial(_close_up, page, glance))
     return next((finds for way in ways if (finds := way())), [])
 
 
-def confirmed(page: Page, document: Survey, boxes: Floats, has_lines: bool = True) -> list[Find]:
+def confirmed(page: Page, document: Survey, boxes: Floats, is_printed: bool = True) -> list[Find]:
     """The boxes in which the cleaner leaves ink that the checker takes for handwriting."""
-    frame, finds = Frame(page, document.to_page, skew_of(document) if has_lines and len(boxes) else 0), []
+    frame, finds = Frame(page, document.to_page, skew_of(document) if is_printed and len(boxes) else 0), []
+    is_a_cheque = document.strokes.shape[1] > CHEQUE_SHAPE * len(document.strokes)
+    least_chance = (
+        LEAST_CHANCE if not is_printed else LEAST_CHANCE_IF_EXPECTED if is_a_cheque else LEAST_CHANCE_IN_PRINT
+    )
     for place, box in enumerate(boxes):
         lifted = ink_near(frame, box, room_around(box, np.delete(boxes, place, axis=0)))
-        if lifted and lifted.chance > LEAST_CHANCE:
+        if lifted and lifted.chance > least_chance:
             finds.append(Find(lifted.ink, frame.box(box)))
     return finds
 
@@ -73,7 +84,7 @@ def _upright_or_plain(document: Survey) -> tuple[Survey, Floats | None]:
 def _bare(page: Page, glance: Glance) -> list[Find]:
     """The short way, for most crops: everything that is dark, if the checker and its shape bear the sorter out."""
     lifted = bare_ink(Frame.as_it_lies(page), _marks(page, glance))
-    least_chance = LEAST_CHANCE_IF_BARE if glance.is_bare > SURELY else LIKELY
+    least_chance = LEAST_CHANCE_IF_EXPECTED if glance.is_bare > SURELY else LIKELY
     if lifted and lifted.chance > least_chance and not _is_a_list(lifted.ink):
         return [Find(lifted.ink, lifted.ink.box)]
     return []
@@ -93,6 +104,11 @@ def _stand_under_each_other(boxes: Floats) -> bool:
 
 
 def _is_a_list(ink: Ink) -> bool:
-    """True for signatures under each other."""
-    *_, second, tallest = 0, *sorted(map(len, ink.mask.max(axis=1).tobytes().split(b"\0")))  # runs of rows with ink
-    return LOWEST_LINE * tallest < second < TALLEST_LINE * ink.mask.shape[1]
+    """True for signatures under each other. The two lines of one signature stand closer."""
+    has_ink = np.concatenate([[False], ink.mask.max(axis=1) > 0, [False]])
+    runs = np.flatnonzero(has_ink[1:] != has_ink[:-1]).reshape(-1, 2).tolist()
+    tallest = max(bottom - top for top, bottom in runs)
+    lines = [(top, bottom) for top, bottom in runs if bottom - top > LOWEST_LINE * tallest]
+    if len(lines) < 2 or (len(lines) <= MOST_WORDS and tallest > TALLEST_LINE * ink.mask.shape[1]):
+        return False
+    return len(lines) > 2 or bool(lines[1][0] - lines[0][1] > WIDEST_LINE_GAP * tallest)

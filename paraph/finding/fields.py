@@ -19,6 +19,7 @@ MARGINS = np.array([0.35, 0.16, 0.35, 0.16])  # around a found box, of its mean 
 BARE_MARGIN = 0.4  # a faint tail may reach far beyond what a glance has seen
 GROWTH = 0.35
 MOST_GROWTHS = 2
+SNUG = 1.3  # a box within this factor of the ink's size shows what lies around the ink, and no more
 PALE = 0.6  # of the darkest mark
 LEAST_PALE_SHARE = 0.01  # of the box
 LARGEST_SIGNATURE_PX = 800_000  # a larger one is halved, which loses nothing that a pen can draw
@@ -73,7 +74,8 @@ def ink_near(frame: Frame, box: Floats, room: Floats | float = np.inf) -> Lifted
         margins = grown
     assert ink is not None
     # Shreds of print can look like strokes, and a signature across print can look like print. So both views count.
-    left, top, right, bottom = _edges(ink.box)
+    is_snug = 1 / SNUG < _side(inner) / _side(_edges(ink.box)) < SNUG
+    left, top, right, bottom = inner.astype(int) if is_snug else _edges(ink.box)
     chance = chance_of_handwriting(darkness[top:bottom, left:right], ink.darkness)
     return Lifted(_placed(ink, frame.page, from_field), chance)
 

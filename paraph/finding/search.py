@@ -92,7 +92,7 @@ def _bare(page: Page, glance: Glance) -> list[Find]:
 
 def _close_up(page: Page, glance: Glance) -> list[Find]:
     lifted = ink_near(Frame.as_it_lies(page), _marks(page, glance))
-    return [Find(lifted.ink, lifted.ink.box)] if lifted and lifted.chance > LEAST_CHANCE else []
+    return [Find(lifted.ink, lifted.ink.box)] if lifted and lifted.chance > LIKELY else []
 
 
 def _marks(page: Page, glance: Glance) -> Floats:

@@ -116,7 +116,7 @@ def known_miss(case):
     return pytest.param(case, marks=pytest.mark.xfail(strict=True, reason="The checker takes it for handwriting."))
 
 
-@pytest.mark.parametrize("script", [known_miss("devanagari"), "bengali", known_miss("arabic"), "han"])
+@pytest.mark.parametrize("script", ["devanagari", "bengali", "arabic", "han"])
 def test_a_printed_letter_has_no_signature(script):
     assert paraph.locate(printed_letter(script)) == []
     with pytest.raises(paraph.EnrollmentError):

@@ -70,7 +70,10 @@ class Buckets:
         self.http = urllib3.PoolManager(
             maxsize=CONNECTIONS,
             timeout=urllib3.Timeout(connect=3, read=15),
-            retries=urllib3.Retry(2, backoff_factor=0.2, status_forcelist=(500, 502, 503, 504)),
+            # A MinIO that is starting asks for a minute's pause, and is ready within a second.
+            retries=urllib3.Retry(
+                2, backoff_factor=0.2, status_forcelist=(500, 502, 503, 504), respect_retry_after_header=False
+            ),
             ca_certs=settings.ca_file and str(settings.ca_file),
         )
         self.client = Minio(

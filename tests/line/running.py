@@ -33,7 +33,8 @@ class Client:
 
     def _s3(self, account):
         keys = [self.environment[f"PARAPH_{account}_{kind}_KEY"] for kind in ("ACCESS", "SECRET")]
-        http = urllib3.PoolManager(ca_certs=self._ca_file, timeout=30, retries=2)
+        retries = urllib3.Retry(2, respect_retry_after_header=False)  # a starting MinIO asks for a whole minute
+        http = urllib3.PoolManager(ca_certs=self._ca_file, timeout=30, retries=retries)
         address = urlsplit(self.environment["PARAPH_S3_ENDPOINT"]).netloc
         return Minio(address, *keys, secure=bool(self._ca_file), region="us-east-1", http_client=http)
 

@@ -3,10 +3,13 @@
 from typing import Any
 
 from paraph.arrays import Floats
+from paraph.errors import ConfigurationError
 
 
 class Linear:
     def decide(self, fitted: dict[str, Any], features: Floats) -> Floats:
+        if features.shape[-1] != len(fitted["weights"]):
+            raise ConfigurationError("A scorer in PARAPH_MODELS is from an earlier paraph. Train those models again.")
         return features @ fitted["weights"] + fitted["bias"]
 
     @staticmethod

@@ -1,10 +1,13 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import norm
 
+from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import Rule, thresholds_for
+from paraph.errors import ConfigurationError
 from paraph.evaluation.fitting import fit_rules, fit_scorer
 from paraph.evaluation.rates import cllr, equal_error_rate, rates_of
 from paraph.evaluation.table import Table
@@ -46,6 +49,12 @@ def test_the_fitted_score_is_the_log10_likelihood_ratio():
     rows += [(0, Kind.SKILLED, np.array([x])) for x in normal(-1)]
     scores = fit_scorer("elastic", table_of(rows)).score(np.array([[-1.0], [0], [2]]), 1, False)
     assert scores == pytest.approx(np.array([-2, 0, 4]) / np.log(10), abs=0.03)
+
+
+def test_a_scorer_for_other_features_is_refused_with_the_way_out():
+    earlier = replace(shipped_scorer("elastic"), classifier={"weights": [1.0] * 27, "bias": 0})
+    with pytest.raises(ConfigurationError, match="Train those models again"):
+        earlier.score(np.ones((1, 5)), 5, False)
 
 
 def test_thresholds_let_through_the_shares_that_were_asked_for():

@@ -53,9 +53,8 @@ class EachOther:
         outlines = _at_one_angle(outlines)
         parts = [describe(outline) for outline in outlines]
         joined = Descriptions.join(parts)
-        matches, costs = map(
-            np.concatenate, zip(*(best_matches(one.windows, joined.windows) for one in parts), strict=True)
-        )
+        by_sample = [best_matches(part.windows, joined.windows) for part in parts]  # all at once would take much memory
+        matches, costs = map(np.concatenate, zip(*by_sample, strict=True))
         comparisons = list(map(Comparison, parts, matches, costs.mean(axis=2)))
         return cls(joined, np.array([moments_of(outline) for outline in outlines]), comparisons, costs)
 

@@ -15,8 +15,8 @@ from paraph.packing import packable
 # A smaller tilt is the signer's own. It is evidence, and stays.
 LEAST_TURN, LEAST_TURN_OF_REFERENCE = np.radians(5), np.radians(12)
 WORTH_TURNING = 0.9  # the distance after a turn, as a share of that before
-TYPICAL_DISTANCE = 0.115  # between two signing acts of one writer
-LEAST_SPREAD = 0.55 * TYPICAL_DISTANCE  # 1 real pair in 50 lies nearer, so no set of references may claim less
+TYPICAL_DISTANCE = 0.12  # between two signing acts of one writer
+LEAST_SPREAD = 0.6 * TYPICAL_DISTANCE  # 1 real pair in 100 lies nearer, so no set of references may claim less
 
 
 @packable("elastic.comparison")

@@ -15,7 +15,7 @@ from paraph.methods.elastic.description import outline_of
 from paraph.methods.elastic.verdict import features_of
 
 METHOD = "elastic"
-# Against one other sample alone, about 1 genuine signature in 80 scores under this, and 19 strangers in 20.
+# Against one other sample alone, about 1 genuine signature in 50 scores under this, and 99 strangers in 100.
 STRANGER_SCORE = -1.0
 CLEAREST_SCORE = 10
 # Distances, as shares of the typical one between two signing acts.

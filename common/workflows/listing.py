@@ -10,7 +10,7 @@ from common.stores.line import Line
 from paraph.enrollment.reports import SampleReport
 from paraph.errors import NotFoundError
 
-DISPUTED = "Enrolling again is not enough: new samples are held until a reviewer starts afresh with the right ones."
+DISPUTED = "New samples are held until a reviewer starts afresh with the right ones."
 
 
 class SignerReport(BaseModel):

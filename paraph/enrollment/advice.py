@@ -22,7 +22,7 @@ FEW = (
 SIMPLE = "The signature is too simple to protect well: it is easy to imitate. Ask for a fuller one."
 VARIABLE = "The samples are too variable to protect well: they would not pass as each other. Ask for new ones."
 POOR = "The samples are {}, so more scans will go to review. Scan at 200 dpi or more, and sign with a fine pen."
-DISPUTED = "The samples do not look like one person's, so no scan will be accepted without review. Enrol again."
+DISPUTED = "The samples do not look like one person's, so no scan will be accepted without review. Start afresh."
 
 
 def warnings_about(

@@ -12,7 +12,6 @@ from paraph.evaluation.table import UNSCORED, Table
 from paraph.evaluation.trials import Kind
 
 FALSE_ACCEPT, FALSE_REJECT = 0.012, 0.007  # behind the shipped thresholds
-MOST_GENUINE = 0.75  # about the share that is accepted
 WORST_SET = 2.4  # no set's forgeries may be accepted more often than this many times the share
 
 
@@ -39,7 +38,9 @@ def fit_rules(method: str, table: Table, scores: Floats, false_accept: float, fa
         return _slope(cells, [_exceeded_by(share, scores[rows & kind], weights[rows & kind]) for *_, rows in cells])
 
     # More references must never mean fewer accepts, so the threshold may not rise faster than genuine scores do.
-    accept_slope = max(slope(false_accept, is_skilled), slope(MOST_GENUINE, is_genuine))
+    overall = _exceeded_by(false_accept, scores[is_skilled], weights[is_skilled])
+    accepted = float(np.average(scores[is_genuine] > overall, weights=weights[is_genuine]))
+    accept_slope = max(slope(false_accept, is_skilled), slope(accepted, is_genuine))
     reject_slope = slope(1 - false_reject, is_genuine)
     to_accept, to_reject = (scores - one / table.references for one in (accept_slope, reject_slope))
     forged = [(false_accept, is_skilled), (false_accept, table.kinds == Kind.RANDOM)]

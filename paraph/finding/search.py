@@ -9,6 +9,7 @@ from paraph.arrays import Floats
 from paraph.finding.fields import Frame, bare_ink, ink_near, room_around
 from paraph.finding.finder import Survey, survey
 from paraph.finding.glance import Glance, glance_at
+from paraph.finding.lists import MOST_WORDS, is_a_list
 from paraph.finding.plain_sheets import boxes_on_a_plain_sheet
 from paraph.finding.skew import skew_of
 from paraph.ink.ink import Ink
@@ -21,11 +22,7 @@ LEAST_SCORE_IF_TURNED = 0.7  # and on one that seems to lie another way up
 # The least chance of handwriting by the checker. It is lowest where a sure sorter or a cheque's layout speaks for it.
 LEAST_CHANCE_IF_EXPECTED, LEAST_CHANCE, LEAST_CHANCE_IN_PRINT = 0.05, 0.3, 0.65
 CHEQUE_SHAPE = 1.9  # times as wide as it is high
-MOST_WORDS = 4  # in one signature
 THINNEST_PAGE = 100  # times as long as it is wide
-LOWEST_LINE = 0.5  # of the tallest line of ink; a lower one is an underline or an accent
-WIDEST_LINE_GAP = 0.4  # likewise
-TALLEST_LINE = 0.75  # of the ink's width; a taller one is a word that lies on its side
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +38,7 @@ def search(page: Page) -> list[Find]:
     glance = glance_at(page)
     if glance.is_bare > PERHAPS and (finds := _bare(page, glance)):
         return finds
-    if glance.is_close_up > SURELY and (finds := _close_up(page, glance)) and not _is_a_list(finds[0].ink):
+    if glance.is_close_up > SURELY and (finds := _close_up(page, glance)) and not is_a_list(finds[0].ink):
         return finds
     return _surveyed(page, glance)
 
@@ -85,7 +82,7 @@ def _bare(page: Page, glance: Glance) -> list[Find]:
     """The short way, for most crops: everything that is dark, if the checker and its shape bear the sorter out."""
     lifted = bare_ink(Frame.as_it_lies(page), _marks(page, glance))
     least_chance = LEAST_CHANCE_IF_EXPECTED if glance.is_bare > SURELY else LIKELY
-    if lifted and lifted.chance > least_chance and not _is_a_list(lifted.ink):
+    if lifted and lifted.chance > least_chance and not is_a_list(lifted.ink):
         return [Find(lifted.ink, lifted.ink.box)]
     return []
 
@@ -101,14 +98,3 @@ def _marks(page: Page, glance: Glance) -> Floats:
 
 def _stand_under_each_other(boxes: Floats) -> bool:
     return bool((boxes[1:, 1] > boxes[:-1, 3]).any())
-
-
-def _is_a_list(ink: Ink) -> bool:
-    """True for signatures under each other. The two lines of one signature stand closer."""
-    has_ink = np.concatenate([[False], ink.mask.max(axis=1) > 0, [False]])
-    runs = np.flatnonzero(has_ink[1:] != has_ink[:-1]).reshape(-1, 2).tolist()
-    tallest = max(bottom - top for top, bottom in runs)
-    lines = [(top, bottom) for top, bottom in runs if bottom - top > LOWEST_LINE * tallest]
-    if len(lines) < 2 or (len(lines) <= MOST_WORDS and tallest > TALLEST_LINE * ink.mask.shape[1]):
-        return False
-    return len(lines) > 2 or bool(lines[1][0] - lines[0][1] > WIDEST_LINE_GAP * tallest)

@@ -90,10 +90,10 @@ def test_a_crop_may_lie_any_way_up_and_a_forger_gains_nothing_by_it(template, de
     assert forger.score < 0
 
 
-def test_a_turn_costs_some_of_the_score(template):
+def test_a_tilt_costs_some_of_the_score(template):
     scans = [genuine(1, occasion) for occasion in range(50, 56)]
-    upright, sideways = (sum(paraph.verify(template, turned(scan, by)).score for scan in scans) for by in (0, 90))
-    assert sideways < upright
+    upright, tilted = (sum(paraph.verify(template, turned(scan, by)).score for scan in scans) for by in (0, 15))
+    assert tilted < upright
 
 
 def test_references_may_lie_different_ways_up():

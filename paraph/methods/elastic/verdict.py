@@ -10,8 +10,10 @@ from paraph.methods.elastic.description import Descriptions
 from paraph.methods.elastic.outline import LENGTH_TRAIT
 from paraph.networks import network
 
-# A turn gives a forger a second try, so a signature that needed one loses this much of its log odds.
-TURN_COST = 1.4
+# A turn gives a forger a second try, which costs some of the log odds. A signature that lay on its side or upside down
+# had no real first try, and pays only for the choice of its exact angle.
+TILT_COST, TURN_COST = 1.4, 0.3
+LARGEST_TILT = np.radians(45)
 CLOSEST = 0.01  # keeps the logarithm of a copy's distance finite
 WIDEST_SPREAD = 1.4 * TYPICAL_DISTANCE  # references that vary more than this excuse no more
 
@@ -35,7 +37,8 @@ def judge(comparison: Comparison, references: Descriptions, usual: Floats) -> Ve
         "is_usable": np.ones((1, len(usual)), np.float32),
     }
     [verdict], [opinions], [weights] = network("judge").run(None, inputs)
-    return Verdict(float(verdict) - TURN_COST * bool(comparison.angle), opinions, weights)
+    cost = TURN_COST if abs(comparison.angle) > LARGEST_TILT else TILT_COST if comparison.angle else 0
+    return Verdict(float(verdict) - cost, opinions, weights)
 
 
 def features_of(comparison: Comparison, references: Descriptions, usual: Floats) -> Floats:

@@ -8,7 +8,7 @@ import typer
 
 from benchmarks import commands, engine, line, stores
 from benchmarks.measuring import Crops, Row
-from workers.cli.output import print_table, with_progress
+from paraph.workers.cli.output import print_table, with_progress
 
 PARTS = {
     "engine": engine.measure,

@@ -23,7 +23,7 @@ from paraph.enrollment.specimen_files import read_specimens
 from paraph.finding.signatures import signatures_in
 from paraph.parallel import map_on_all_cores
 from paraph.sources import load
-from workers.cli.output import print_table
+from paraph.workers.cli.output import print_table
 
 COPIED_PER_WRITER = 10
 FIELD_PX = (800, 340)

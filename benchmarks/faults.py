@@ -3,10 +3,10 @@
 import tempfile
 from pathlib import Path
 
+from paraph.workers.cli.output import print_table
 from tests.line.postgres import Postgres
 from tests.line.running import RunningLine
 from tests.line.storm import run_storm
-from workers.cli.output import print_table
 
 SCANS, SIGNERS, ROUNDS = 5_000, 100, 3
 LONGEST_PAUSE_SECONDS = 30

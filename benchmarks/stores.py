@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import Crops, Row, wall_ms
-from common.records.cases import Kind, Review
-from common.records.scans import ScanResult, now
-from common.records.signers import Signer
-from common.stores.sql.cases import row_of
-from common.stores.sql.results import hour_of
+from paraph.common.records.cases import Kind, Review
+from paraph.common.records.scans import ScanResult, now
+from paraph.common.records.signers import Signer
+from paraph.common.stores.sql.cases import row_of
+from paraph.common.stores.sql.results import hour_of
 from paraph.results import Decision
 from tests.line.postgres import Postgres
 from tests.line.running import RunningLine

@@ -11,7 +11,7 @@ from paraph.arrays import Floats
 from paraph.corpus import read_corpus
 from paraph.pen import read_traces
 from paraph.pen.way_up import WEIGHTS, cues_in, verdict_of
-from workers.cli.output import print_table
+from paraph.workers.cli.output import print_table
 
 TRACES_PER_WRITER = 6
 FORMS = {

@@ -5,7 +5,7 @@ import ssl
 from celery import Celery
 from kombu.serialization import register
 
-from common.settings import Settings
+from paraph.common.settings import Settings
 from paraph.packing import pack, unpack
 
 SERIALIZER = "paraph"

@@ -4,12 +4,12 @@ from typing import Any
 
 from celery import chain
 
-from common.logs import log
-from common.stores.ids import document_of
-from common.stores.line import ENROLL, VERIFY, Line
-from common.stores.redis.backlog import Backlog, Lease
-from tasks.app import PRIORITIES, app, redis_list
-from tasks.message import StepMessage
+from paraph.common.logs import log
+from paraph.common.stores.ids import document_of
+from paraph.common.stores.line import ENROLL, VERIFY, Line
+from paraph.common.stores.redis.backlog import Backlog, Lease
+from paraph.tasks.app import PRIORITIES, app, redis_list
+from paraph.tasks.message import StepMessage
 
 CHAINS = {
     VERIFY: ("paraph.preprocess", "paraph.overlay", "paraph.extract", "paraph.classify"),

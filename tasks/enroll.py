@@ -1,10 +1,10 @@
 """The task that runs a signer's pairwise learning, on a queue of its own."""
 
-from common.logs import log
-from common.stores.line import ENROLL, Line
-from common.workflows.enrolling.learning import StillArriving, bring_up_to_date, give_up
-from tasks.leasing import begin, step
-from tasks.message import StepMessage
+from paraph.common.logs import log
+from paraph.common.stores.line import ENROLL, Line
+from paraph.common.workflows.enrolling.learning import StillArriving, bring_up_to_date, give_up
+from paraph.tasks.leasing import begin, step
+from paraph.tasks.message import StepMessage
 
 
 @step("paraph.enroll", ENROLL)

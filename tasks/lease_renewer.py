@@ -5,9 +5,9 @@ import time
 from contextlib import suppress
 from functools import cache
 
-from common.stores.errors import OUTAGES
-from common.stores.line import Line
-from common.stores.redis.backlog import Backlog, Lease
+from paraph.common.stores.errors import OUTAGES
+from paraph.common.stores.line import Line
+from paraph.common.stores.redis.backlog import Backlog, Lease
 
 TOUCHES_PER_LEASE = 4
 

@@ -8,16 +8,16 @@ from dataclasses import replace
 from celery import Task
 from kombu.exceptions import OperationalError
 
-from common.logs import log, public_cause
-from common.stores.errors import OUTAGES, OvertakenError
-from common.stores.ids import document_of
-from common.stores.line import VERIFY, Line, the_line
-from common.stores.redis.backlog import Backlog, Lease
-from common.stores.redis.metrics import STEP_FAILURES, STEP_SECONDS
-from tasks.app import app
-from tasks.dispatch import dispatch
-from tasks.lease_renewer import renewer_for
-from tasks.message import StepMessage
+from paraph.common.logs import log, public_cause
+from paraph.common.stores.errors import OUTAGES, OvertakenError
+from paraph.common.stores.ids import document_of
+from paraph.common.stores.line import VERIFY, Line, the_line
+from paraph.common.stores.redis.backlog import Backlog, Lease
+from paraph.common.stores.redis.metrics import STEP_FAILURES, STEP_SECONDS
+from paraph.tasks.app import app
+from paraph.tasks.dispatch import dispatch
+from paraph.tasks.lease_renewer import renewer_for
+from paraph.tasks.message import StepMessage
 
 Step = Callable[[Line, StepMessage], StepMessage | None]
 RETRY_SECONDS = 1

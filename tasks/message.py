@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from common.stores.ids import document_of
-from common.stores.redis.backlog import Lease
-from common.workflows.intake import Comparison
+from paraph.common.stores.ids import document_of
+from paraph.common.stores.redis.backlog import Lease
+from paraph.common.workflows.intake import Comparison
 from paraph.packing import packable
 
 packable("lease")(Lease)

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from common.records.scans import ScanJob
-from common.stores.errors import OvertakenError
-from common.stores.line import VERIFY, Line
-from common.workflows.cash_letters import split
-from common.workflows.intake import CashLetter, Decided, Finished, NotYet, Ready, take_in, uncompared
-from common.workflows.recording import conclude, decide_and_conclude, finish_without_result
 from paraph import steps
+from paraph.common.records.scans import ScanJob
+from paraph.common.stores.errors import OvertakenError
+from paraph.common.stores.line import VERIFY, Line
+from paraph.common.workflows.cash_letters import split
+from paraph.common.workflows.intake import CashLetter, Decided, Finished, NotYet, Ready, take_in, uncompared
+from paraph.common.workflows.recording import conclude, decide_and_conclude, finish_without_result
 from paraph.errors import UnreadableError
 from paraph.packing import pack, unpack
 from paraph.results import Decision
 from paraph.steps import Work
+from paraph.tasks.leasing import begin, step
+from paraph.tasks.message import StepMessage
 from paraph.template import Template
 from paraph.verification import signatures_of, zone_of
-from tasks.leasing import begin, step
-from tasks.message import StepMessage
 
 Works = dict[str, list[Work]]  # for each signer, one for each signature
 

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-PARAPH = [sys.executable, "-m", "workers"]
+PARAPH = [sys.executable, "-m", "paraph.workers"]
 
 
 def run(*arguments, environment=None, cwd=None, typed=None):

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator
 
-from common.records.listings import Selection
-from common.records.scans import ScanResult
-from common.stores.buckets import ENROLLMENTS, SCANS
-from common.stores.line import Line
-from common.workflows.listing import results_after
+from paraph.common.records.listings import Selection
+from paraph.common.records.scans import ScanResult
+from paraph.common.stores.buckets import ENROLLMENTS, SCANS
+from paraph.common.stores.line import Line
+from paraph.common.workflows.listing import results_after
 from paraph.errors import ParaphError
 from paraph.pen import session
 from paraph.synthetic import Signer

@@ -4,9 +4,9 @@ import os
 
 from flower.urls import handlers
 
-from common.logs import log_as_json
-from common.settings import load_settings
-from tasks.app import connect
+from paraph.common.logs import log_as_json
+from paraph.common.settings import load_settings
+from paraph.tasks.app import connect
 
 USER = "operator"
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from kombu.exceptions import OperationalError
 
-from common.logs import log, public_cause
-from common.stores.errors import OUTAGES
-from common.stores.line import Line
+from paraph.common.logs import log, public_cause
+from paraph.common.stores.errors import OUTAGES
+from paraph.common.stores.line import Line
 
 AFTER_OUTAGE_SECONDS = 1
 

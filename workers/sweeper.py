@@ -8,19 +8,19 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 
-from common.logs import log_as_json
-from common.records.keys import signer_in
-from common.records.scans import Upload, now
-from common.stores.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError, Entry
-from common.stores.line import Line, the_line
-from common.stores.specimens import digests_of
-from common.stores.sql.results import hour_of
-from common.stores.sql.state import Fact
-from common.workflows.admission import admit, ask_to_learn, run_again, specimens_changed
-from common.workflows.webhook import Webhook
-from tasks.app import connect
-from tasks.dispatch import dispatch, recover
-from workers.liveness import beat, repeat
+from paraph.common.logs import log_as_json
+from paraph.common.records.keys import signer_in
+from paraph.common.records.scans import Upload, now
+from paraph.common.stores.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError, Entry
+from paraph.common.stores.line import Line, the_line
+from paraph.common.stores.specimens import digests_of
+from paraph.common.stores.sql.results import hour_of
+from paraph.common.stores.sql.state import Fact
+from paraph.common.workflows.admission import admit, ask_to_learn, run_again, specimens_changed
+from paraph.common.workflows.webhook import Webhook
+from paraph.tasks.app import connect
+from paraph.tasks.dispatch import dispatch, recover
+from paraph.workers.liveness import beat, repeat
 
 TICK_SECONDS = 0.2
 BATCH = 200

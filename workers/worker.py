@@ -7,20 +7,20 @@ from typing import Any
 
 from celery import signals
 
-from common.logs import log_as_json
-from common.stores.errors import OUTAGES
-from common.stores.line import the_line
 from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import load_rules
+from paraph.common.logs import log_as_json
+from paraph.common.stores.errors import OUTAGES
+from paraph.common.stores.line import the_line
 from paraph.profiles import profiles
-from tasks.app import connect
-from workers.liveness import beat
+from paraph.tasks.app import connect
+from paraph.workers.liveness import beat
 
 
 def run_worker(queues: Sequence[str], processes: int) -> None:
     line = the_line()
     for queue in queues:
-        import_module(f"tasks.{queue}")  # registers its tasks. Verifying alone needs far fewer libraries.
+        import_module(f"paraph.tasks.{queue}")  # registers its tasks. Verifying alone needs far fewer libraries.
     # A wrong file of thresholds or models must stop the worker now, and not fail every scan.
     load_rules()
     profiles()

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from common.records.roles import Role
-from common.records.scans import now
+from paraph.common.records.roles import Role
+from paraph.common.records.scans import now
 
 
 class Account(BaseModel):

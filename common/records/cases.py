@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, Field
 
-from common.records.scans import ScanResult, now
-from common.records.signers import StoredSample
+from paraph.common.records.scans import ScanResult, now
+from paraph.common.records.signers import StoredSample
 from paraph.enrollment.reports import SampleReport
 from paraph.results import Box, Decision
 

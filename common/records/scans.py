@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from common.records.keys import SignerId, decode, encode, signer_of
+from paraph.common.records.keys import SignerId, decode, encode, signer_of
 from paraph.results import Box, Decision, Thresholds
 
 METADATA_PREFIX = "x-amz-meta-"

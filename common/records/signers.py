@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from common.records.scans import now
+from paraph.common.records.scans import now
 from paraph.enrollment.reports import ADMITTED, SampleReport, Status
 
 

@@ -15,8 +15,8 @@ from minio import Minio
 from minio.error import MinioException, S3Error
 from minio.helpers import ObjectWriteResult
 
-from common.settings import Settings
-from common.stores.errors import StoreError
+from paraph.common.settings import Settings
+from paraph.common.stores.errors import StoreError
 from paraph.errors import ParaphError, UnreadableError
 from paraph.limits import Limit
 

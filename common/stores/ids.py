@@ -5,8 +5,8 @@ import hmac
 import secrets
 from dataclasses import dataclass, field
 
-from common.records.scans import Upload
-from common.stores.buckets import Entry, version_name
+from paraph.common.records.scans import Upload
+from paraph.common.stores.buckets import Entry, version_name
 
 DIGITS = 20
 

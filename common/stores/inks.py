@@ -3,9 +3,9 @@
 import zlib
 from collections.abc import Iterable, Sequence
 
-from common.records.signers import StoredSample
-from common.stores.buckets import TEMPLATES, Buckets
-from common.stores.ids import Ids
+from paraph.common.records.signers import StoredSample
+from paraph.common.stores.buckets import TEMPLATES, Buckets
+from paraph.common.stores.ids import Ids
 from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
 from paraph.packing import pack, packable, unpack

@@ -8,16 +8,16 @@ from redis import Redis
 from redis.backoff import ExponentialBackoff
 from redis.retry import Retry
 
-from common.settings import Settings, load_settings
-from common.stores.buckets import RESULTS, Buckets
-from common.stores.ids import Ids
-from common.stores.redis.backlog import Backlog
-from common.stores.redis.heartbeats import Heartbeats
-from common.stores.redis.metrics import Metrics
-from common.stores.redis.recent_results import RecentResults
-from common.stores.redis.sessions import Sessions
-from common.stores.sql.database import Database
-from common.stores.templates import TemplateStore
+from paraph.common.settings import Settings, load_settings
+from paraph.common.stores.buckets import RESULTS, Buckets
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.redis.backlog import Backlog
+from paraph.common.stores.redis.heartbeats import Heartbeats
+from paraph.common.stores.redis.metrics import Metrics
+from paraph.common.stores.redis.recent_results import RecentResults
+from paraph.common.stores.redis.sessions import Sessions
+from paraph.common.stores.sql.database import Database
+from paraph.common.stores.templates import TemplateStore
 
 VERIFY, ENROLL = "verify", "enroll"
 LINE_ID_KEY = "line-id"  # in the bucket `results`. It ties the buckets to their database

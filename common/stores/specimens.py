@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
-from common.records.keys import folder_of
-from common.stores.buckets import ENROLLMENTS, BadObjectError, Buckets, Entry
+from paraph.common.records.keys import folder_of
+from paraph.common.stores.buckets import ENROLLMENTS, BadObjectError, Buckets, Entry
 
 
 def listing_of(buckets: Buckets, folders: Iterable[str]) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 import threading
 
-from common.stores.buckets import TEMPLATES, Buckets
+from paraph.common.stores.buckets import TEMPLATES, Buckets
 from paraph.folder_store import file_names_of
 from paraph.template import Template
 

@@ -6,10 +6,10 @@ import secrets
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from common.records.accounts import Account, Session, Token, User
-from common.records.roles import Role
-from common.stores.line import Line
-from common.stores.redis.sessions import LOCK_SECONDS
+from paraph.common.records.accounts import Account, Session, Token, User
+from paraph.common.records.roles import Role
+from paraph.common.stores.line import Line
+from paraph.common.stores.redis.sessions import LOCK_SECONDS
 from paraph.errors import ConfigurationError, ConflictError, NotFoundError, ParaphError
 
 SHORTEST_PASSWORD, LONGEST_NAME = 12, 64

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from common.records.keys import signer_in
-from common.records.scans import ScanJob, Upload
-from common.stores.line import Line
+from paraph.common.records.keys import signer_in
+from paraph.common.records.scans import ScanJob, Upload
+from paraph.common.stores.line import Line
 from paraph.results import Decision
 
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import msgpack
 from pydantic import BaseModel
 
-from common.records.scans import now
-from common.stores.buckets import ENROLLMENTS, SCANS, TEMPLATES, BadObjectError, Entry
-from common.stores.line import Line
-from common.stores.specimens import identity_of, specimens_among
-from common.stores.sql.migrations import newest_revision
+from paraph.common.records.scans import now
+from paraph.common.stores.buckets import ENROLLMENTS, SCANS, TEMPLATES, BadObjectError, Entry
+from paraph.common.stores.line import Line
+from paraph.common.stores.specimens import identity_of, specimens_among
+from paraph.common.stores.sql.migrations import newest_revision
 from paraph.errors import ConflictError
 
 MANIFEST, TABLES, OBJECTS = "backup.json", "tables.msgpack", "objects.jsonl"

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from common.records.scans import Part, ScanJob
-from common.stores.line import Line
-from common.stores.redis.backlog import Lease
-from common.workflows.intake import CashLetter, NotYet, result_id_for
+from paraph.common.records.scans import Part, ScanJob
+from paraph.common.stores.line import Line
+from paraph.common.stores.redis.backlog import Lease
+from paraph.common.workflows.intake import CashLetter, NotYet, result_id_for
 from paraph.scans.cash_letter import Cheque
 
 BATCH = 500

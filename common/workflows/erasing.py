@@ -1,14 +1,14 @@
 """Erases a signer: the specimens in every version, and all that was derived from their hand."""
 
-from common.records.keys import decode
-from common.records.scans import now
-from common.records.signers import Signer
-from common.stores.buckets import ENROLLMENTS
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.stores.specimens import listing_of
-from common.stores.sql.database import Transaction
-from common.workflows.admission import ask_to_learn
+from paraph.common.records.keys import decode
+from paraph.common.records.scans import now
+from paraph.common.records.signers import Signer
+from paraph.common.stores.buckets import ENROLLMENTS
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.stores.specimens import listing_of
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.workflows.admission import ask_to_learn
 
 INTERRUPTED = "The signer's erasure has not finished. If it was interrupted, erase them again."
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import cv2
 
-from common.records.cases import Case
-from common.records.scans import ScanResult
-from common.records.signers import StoredSample
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.workflows.intake import fetch
 from paraph.arrays import Pixels
+from paraph.common.records.cases import Case
+from paraph.common.records.scans import ScanResult
+from paraph.common.records.signers import StoredSample
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.workflows.intake import fetch
 from paraph.enrollment.reports import Status
 from paraph.errors import NotFoundError, TemplateError, UnreadableError
 from paraph.explanation import comparison_picture, fitted

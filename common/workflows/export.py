@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from common.records.cases import Review
-from common.records.exports import Format, Records
-from common.records.listings import Selection
-from common.stores.line import Line
-from common.workflows.listing import results_after
+from paraph.common.records.cases import Review
+from paraph.common.records.exports import Format, Records
+from paraph.common.records.listings import Selection
+from paraph.common.stores.line import Line
+from paraph.common.workflows.listing import results_after
 
 RESULT_COLUMNS = (
     *("id", "key", "item", "signer", "decision", "score", "reason", "policy", "copy_of", "template", "model"),

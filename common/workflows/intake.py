@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from common.records.scans import ScanJob, ScanResult, Upload, now
-from common.records.signers import Signer
-from common.stores.buckets import SCANS
-from common.stores.line import Line
-from common.workflows.lookup import NotEnrolled, StillLearning, template_of
 from paraph import limits
+from paraph.common.records.scans import ScanJob, ScanResult, Upload, now
+from paraph.common.records.signers import Signer
+from paraph.common.stores.buckets import SCANS
+from paraph.common.stores.line import Line
+from paraph.common.workflows.lookup import NotEnrolled, StillLearning, template_of
 from paraph.errors import UnreadableError
 from paraph.results import Decision
 from paraph.scans import cash_letter, read_pages

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from common.records.cases import ReviewedResult
-from common.records.listings import PAGE, Selection
-from common.stores.line import Line
+from paraph.common.records.cases import ReviewedResult
+from paraph.common.records.listings import PAGE, Selection
+from paraph.common.stores.line import Line
 from paraph.enrollment.reports import SampleReport
 from paraph.errors import NotFoundError
 

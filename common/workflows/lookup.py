@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from common.records.signers import Signer
-from common.stores.line import Line
-from common.stores.specimens import digests_of, listing_of
-from common.workflows.admission import ask_to_learn
+from paraph.common.records.signers import Signer
+from paraph.common.stores.line import Line
+from paraph.common.stores.specimens import digests_of, listing_of
+from paraph.common.workflows.admission import ask_to_learn
 from paraph.template import Template
 
 NO_TEMPLATE = "The signer has not enrolled. The scan is checked as soon as they do."

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from common.logs import log
-from common.records.cases import Case
-from common.records.scans import ScanJob, ScanResult, now
-from common.stores.ids import document_of
-from common.stores.line import Line
-from common.stores.redis.backlog import Lease
-from common.stores.redis.metrics import DECISIONS, SCORES
-from common.stores.sql.database import Transaction
-from common.workflows.intake import Comparison, Decided
-from common.workflows.verdict import decide
+from paraph.common.logs import log
+from paraph.common.records.cases import Case
+from paraph.common.records.scans import ScanJob, ScanResult, now
+from paraph.common.stores.ids import document_of
+from paraph.common.stores.line import Line
+from paraph.common.stores.redis.backlog import Lease
+from paraph.common.stores.redis.metrics import DECISIONS, SCORES
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.workflows.intake import Comparison, Decided
+from paraph.common.workflows.verdict import decide
 from paraph.results import Decision
 from paraph.steps import Work
 from paraph.template import Template

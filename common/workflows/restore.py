@@ -8,14 +8,14 @@ from pathlib import Path
 import msgpack
 from pydantic import ValidationError
 
-from common.records.scans import Upload
-from common.stores.buckets import ENROLLMENTS, RESULTS, SCANS, TEMPLATES
-from common.stores.ids import Ids
-from common.stores.line import LINE_ID_KEY, STATE_SECONDS, Line
-from common.stores.sql.database import Transaction
-from common.stores.sql.migrations import newest_revision
-from common.stores.sql.state import Fact, Phase
-from common.workflows.backup import MANIFEST, OBJECTS, TABLES, Manifest, StoredObject, checksum_of
+from paraph.common.records.scans import Upload
+from paraph.common.stores.buckets import ENROLLMENTS, RESULTS, SCANS, TEMPLATES
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.line import LINE_ID_KEY, STATE_SECONDS, Line
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.stores.sql.migrations import newest_revision
+from paraph.common.stores.sql.state import Fact, Phase
+from paraph.common.workflows.backup import MANIFEST, OBJECTS, TABLES, Manifest, StoredObject, checksum_of
 from paraph.errors import ConflictError, UnreadableError
 
 NOT_EMPTY = "This line holds scans, signers or results. A backup is restored only into an empty one."

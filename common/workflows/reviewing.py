@@ -4,14 +4,14 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from common.records.cases import Case, Review, Verdict
-from common.records.signers import Origin, StoredSample
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.stores.sql.database import Transaction
-from common.workflows import rulings
-from common.workflows.admission import ask_to_learn
-from common.workflows.enrolling.arrivals import put_samples, stored_sample
+from paraph.common.records.cases import Case, Review, Verdict
+from paraph.common.records.signers import Origin, StoredSample
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.workflows import rulings
+from paraph.common.workflows.admission import ask_to_learn
+from paraph.common.workflows.enrolling.arrivals import put_samples, stored_sample
 from paraph.enrollment.reports import SampleReport, Status
 from paraph.enrollment.specimens import Specimen
 from paraph.errors import ConflictError, NotFoundError

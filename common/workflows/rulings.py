@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from common.records.signers import Origin, StoredSample
-from common.stores.sql.database import Transaction
-from common.workflows.enrolling.arrivals import put_samples
+from paraph.common.records.signers import Origin, StoredSample
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.workflows.enrolling.arrivals import put_samples
 from paraph.enrollment.reports import Status
 from paraph.errors import ConflictError
 

@@ -11,12 +11,12 @@ from minio.credentials.providers import StaticProvider
 from minio.notificationconfig import NotificationConfig, QueueConfig
 from minio.versioningconfig import VersioningConfig
 
-from common.stores.buckets import ENROLLMENTS, RESULTS, SCANS, TEMPLATES, store_errors
-from common.stores.errors import StoreError
-from common.stores.ids import Ids
-from common.stores.line import LINE_ID_KEY, Line
-from common.stores.sql.migrations import migrate
-from common.stores.sql.state import Fact, Phase
+from paraph.common.stores.buckets import ENROLLMENTS, RESULTS, SCANS, TEMPLATES, store_errors
+from paraph.common.stores.errors import StoreError
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.line import LINE_ID_KEY, Line
+from paraph.common.stores.sql.migrations import migrate
+from paraph.common.stores.sql.state import Fact, Phase
 from paraph.errors import ConfigurationError
 
 PATIENCE_SECONDS = 30
@@ -79,7 +79,7 @@ def _open(line: Line, report: Callable[[str], None]) -> None:
         db.state.put(Fact.ID_SECRET, secret)
         db.state.put(Fact.PHASE, Phase.UPGRADING if is_old else Phase.NEW)
     if is_old:
-        from common.workflows.upgrade.run import upgrade  # it loads the engine
+        from paraph.common.workflows.upgrade.run import upgrade  # it loads the engine
 
         upgrade(line, Ids(secret), report)
     line.buckets.put(RESULTS, LINE_ID_KEY, Ids(secret).line.encode())

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from redis.exceptions import RedisError
 
-from common.stores.buckets import RESULTS
-from common.stores.errors import ClosedError, StoreError
-from common.stores.line import ENROLL, LINE_ID_KEY, VERIFY, Line
-from common.stores.redis.backlog import Summary
-from common.stores.sql.state import Fact
+from paraph.common.stores.buckets import RESULTS
+from paraph.common.stores.errors import ClosedError, StoreError
+from paraph.common.stores.line import ENROLL, LINE_ID_KEY, VERIFY, Line
+from paraph.common.stores.redis.backlog import Summary
+from paraph.common.stores.sql.state import Fact
 from paraph.results import Decision
 
 SLOW_SECONDS = 300

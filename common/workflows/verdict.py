@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from common.records.policies import Policy
-from common.records.scans import Match, ScanResult, Upload
-from common.stores.sql.imprints import Earlier
-from common.workflows.intake import Comparison
 from paraph import steps
+from paraph.common.records.policies import Policy
+from paraph.common.records.scans import Match, ScanResult, Upload
+from paraph.common.stores.sql.imprints import Earlier
+from paraph.common.workflows.intake import Comparison
 from paraph.joint import STANDING, pair_up
 from paraph.results import Decision, Result
 from paraph.steps import Work

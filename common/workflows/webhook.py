@@ -7,11 +7,11 @@ import time
 
 import urllib3
 
-from common.logs import log
-from common.records.listings import Selection, cursor_at
-from common.stores.line import Line
-from common.stores.sql.results import Placed
-from common.stores.sql.state import Fact
+from paraph.common.logs import log
+from paraph.common.records.listings import Selection, cursor_at
+from paraph.common.stores.line import Line
+from paraph.common.stores.sql.results import Placed
+from paraph.common.stores.sql.state import Fact
 
 BATCH = 100
 TIMEOUT_SECONDS = 10

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import yaml
 
+from paraph.workers.stack.layout import Layout
+from paraph.workers.stack.programs import find_program
 from tests.commands import PARAPH
 from tests.line.postgres import Postgres, free_port
 from tests.line.running import QUICK
-from workers.stack.layout import Layout
-from workers.stack.programs import find_program
 
 ROOT = Path(__file__).parents[2]
 PORTS = {"postgres": 5432, "redis": 6379, "minio": 9000, "gateway": 8000, "flower": 5555}

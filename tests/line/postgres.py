@@ -14,8 +14,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from paraph.workers.stack.programs import find_program
 from tests.commands import eventually
-from workers.stack.programs import find_program
 
 NOBODY = 65534
 

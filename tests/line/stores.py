@@ -2,11 +2,11 @@
 
 from contextlib import contextmanager, suppress
 
-from common.settings import Settings
-from common.stores.line import Line
+from paraph.common.settings import Settings
+from paraph.common.stores.line import Line
+from paraph.workers.stack.layout import Layout
+from paraph.workers.stack.processes import stores
 from tests.commands import eventually
-from workers.stack.layout import Layout
-from workers.stack.processes import stores
 
 
 def line_for(environment, **settings):

@@ -5,9 +5,9 @@ import subprocess
 import pytest
 from redis import Redis
 
-from common.stores.redis.backlog import Backlog
+from paraph.common.stores.redis.backlog import Backlog
+from paraph.workers.stack.programs import find_program
 from tests.commands import eventually
-from workers.stack.programs import find_program
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from datetime import timedelta
 import pytest
 from alembic import command
 
-from common.records.scans import ScanResult, now
-from common.stores.sql.migrations import configured
-from common.stores.sql.state import Fact
+from paraph.common.records.scans import ScanResult, now
+from paraph.common.stores.sql.migrations import configured
+from paraph.common.stores.sql.state import Fact
 from tests.commands import eventually, json_lines
 from tests.line.storm import insist
 from tests.signatures import cash_letter, cheque, forged, genuine, session_of

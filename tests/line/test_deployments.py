@@ -15,6 +15,7 @@ import yaml
 from minio.sse import SseCustomerKey
 
 import paraph
+from paraph.workers.stack.programs import find_program
 from tests.commands import eventually, promtool, run
 from tests.line.containers import (
     ROOT,
@@ -26,7 +27,6 @@ from tests.line.containers import (
 )
 from tests.line.running import Client
 from tests.signatures import forged, genuine, session_of
-from workers.stack.programs import find_program
 
 
 def check_that_it_verifies(line, template):

@@ -3,7 +3,7 @@ from unicodedata import normalize
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from common.records.keys import file_name_in, key_for, signer_of
+from paraph.common.records.keys import file_name_in, key_for, signer_of
 
 NAMES = st.text(min_size=1, max_size=200) | st.text("Жঅ李😀%/ ", min_size=25, max_size=200)
 

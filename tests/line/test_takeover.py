@@ -17,19 +17,19 @@ from hypothesis.stateful import (
 )
 
 import paraph
-from common.records.scans import ScanJob
-from common.stores.buckets import ENROLLMENTS, SCANS, TEMPLATES
-from common.stores.redis.backlog import Lease
-from common.workflows import reviewing
-from common.workflows.admission import specimens_changed
-from common.workflows.backup import back_up
-from common.workflows.enrolling.learning import UpToDate, bring_up_to_date
-from common.workflows.erasing import erase
-from common.workflows.intake import Decided, uncompared
-from common.workflows.lookup import template_of
-from common.workflows.recording import conclude
-from common.workflows.restore import restore
-from common.workflows.setup import set_up
+from paraph.common.records.scans import ScanJob
+from paraph.common.stores.buckets import ENROLLMENTS, SCANS, TEMPLATES
+from paraph.common.stores.redis.backlog import Lease
+from paraph.common.workflows import reviewing
+from paraph.common.workflows.admission import specimens_changed
+from paraph.common.workflows.backup import back_up
+from paraph.common.workflows.enrolling.learning import UpToDate, bring_up_to_date
+from paraph.common.workflows.erasing import erase
+from paraph.common.workflows.intake import Decided, uncompared
+from paraph.common.workflows.lookup import template_of
+from paraph.common.workflows.recording import conclude
+from paraph.common.workflows.restore import restore
+from paraph.common.workflows.setup import set_up
 from paraph.enrollment.specimen_files import read_specimens
 from paraph.errors import ConflictError
 from tests.commands import eventually

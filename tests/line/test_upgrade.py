@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from common.stores.errors import ClosedError
-from common.workflows.setup import set_up
+from paraph.common.stores.errors import ClosedError
+from paraph.common.workflows.setup import set_up
 from paraph.folder_store import file_name_of
 from tests.commands import eventually, json_lines
 from tests.line.running import RunningLine

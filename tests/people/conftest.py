@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import delete
 
-from common.stores.sql import schema
+from paraph.common.stores.sql import schema
 from tests.line.running import RunningLine
 from tests.signatures import session_of
 

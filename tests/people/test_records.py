@@ -9,8 +9,8 @@ from minio.commonconfig import ENABLED
 from minio.versioningconfig import VersioningConfig
 from sqlalchemy import update
 
-from common.records.scans import now
-from common.stores.sql import schema
+from paraph.common.records.scans import now
+from paraph.common.stores.sql import schema
 from tests.commands import json_lines
 from tests.signatures import blank, forged, fresh, genuine, session_of, trace_of
 

@@ -8,8 +8,8 @@ import pytest
 from minio.commonconfig import ENABLED
 from minio.versioningconfig import SUSPENDED, VersioningConfig
 
-from common.stores.buckets import Entry
-from common.stores.specimens import specimens_among
+from paraph.common.stores.buckets import Entry
+from paraph.common.stores.specimens import specimens_among
 from paraph.folder_store import file_name_of
 from paraph.synthetic import Signer
 from paraph.synthetic.documents import card_of

@@ -11,7 +11,7 @@ def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT], check=True)
     assert sum(file.stat().st_size for file in (site / "paraph/models").iterdir()) < 10 * 2**20
     assert (site / "paraph/evaluation/report.html").exists()
-    assert (site / "workers/gateway/static/desk.js").exists()
+    assert (site / "paraph/workers/gateway/static/desk.js").exists()
     (tmp_path / "tasks.py").write_text("raise SystemExit('the user has a tasks.py of their own')")
 
     environment = os.environ | {"PYTHONPATH": str(site)}

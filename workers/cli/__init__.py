@@ -8,8 +8,8 @@ import traceback
 import typer
 
 from paraph.errors import ParaphError
-from workers.cli import administration, backups, client, folder, measuring, serving, signers, training
-from workers.cli.output import printable
+from paraph.workers.cli import administration, backups, client, folder, measuring, serving, signers, training
+from paraph.workers.cli.output import printable
 
 ERROR, CRASH = 2, 3  # 1 means "not accepted"
 

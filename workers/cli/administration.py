@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer, prompt
 
-from common.records.roles import Role
-from workers.cli.client import connected_line
-from workers.cli.output import print_table
+from paraph.common.records.roles import Role
+from paraph.workers.cli.client import connected_line
+from paraph.workers.cli.output import print_table
 
 account = Typer(name="account", help="People who may use the pages.", no_args_is_help=True)
 token = Typer(name="token", help="Tokens for the API.", no_args_is_help=True)
@@ -23,7 +23,7 @@ WithRole = Annotated[Role, Option("--role")]
 @account.command("set")
 def set_account(name: Name, role: WithRole) -> None:
     """Add an account, or change its role and password. The password is asked for, or read from standard input."""
-    from common.workflows.accounts import put_account
+    from paraph.common.workflows.accounts import put_account
 
     if sys.stdin.isatty():
         password = prompt("Password", hide_input=True, confirmation_prompt=True)
@@ -43,7 +43,7 @@ def list_accounts() -> None:
 @account.command("remove")
 def remove_account(name: Name) -> None:
     """Remove an account, which also logs it out."""
-    from common.workflows import accounts
+    from paraph.common.workflows import accounts
 
     with connected_line() as line:
         accounts.remove_account(line, name)
@@ -52,7 +52,7 @@ def remove_account(name: Name) -> None:
 @token.command("add")
 def add_token(name: Name, role: WithRole) -> None:
     """Make a token and print it. It cannot be shown again."""
-    from common.workflows import accounts
+    from paraph.common.workflows import accounts
 
     with connected_line() as line:
         print(accounts.add_token(line, name, role))
@@ -69,7 +69,7 @@ def list_tokens() -> None:
 @token.command("remove")
 def remove_token(name: Name) -> None:
     """Revoke a token."""
-    from common.workflows import accounts
+    from paraph.common.workflows import accounts
 
     with connected_line() as line:
         accounts.remove_token(line, name)
@@ -82,8 +82,8 @@ def set_policy(
     always_review: Annotated[bool, Option("--always-review", help="Have a person confirm every accept.")] = False,
 ) -> None:
     """Add or change a policy."""
-    from common.records.policies import Policy
-    from common.workflows.accounts import checked_name
+    from paraph.common.records.policies import Policy
+    from paraph.common.workflows.accounts import checked_name
 
     with connected_line() as line, line.database.write() as db:
         db.policies.put(checked_name(name), Policy(stricter_by=stricter_by, always_review=always_review))

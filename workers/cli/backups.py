@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Typer
 
-from workers.cli.client import connected_line
-from workers.cli.output import printable
+from paraph.workers.cli.client import connected_line
+from paraph.workers.cli.output import printable
 
 if TYPE_CHECKING:
-    from common.workflows.backup import Manifest
+    from paraph.common.workflows.backup import Manifest
 
 commands = Typer()
 
@@ -17,7 +17,7 @@ commands = Typer()
 @commands.command()
 def backup(folder: Annotated[Path, Argument(file_okay=False, help="A new or empty folder.")]) -> None:
     """Copy everything of a running line into a folder. It then holds signatures, so guard it as you do the line."""
-    from common.workflows.backup import back_up
+    from paraph.common.workflows.backup import back_up
 
     with connected_line() as line:
         manifest = back_up(line, folder)
@@ -29,7 +29,7 @@ def backup(folder: Annotated[Path, Argument(file_okay=False, help="A new or empt
 @commands.command()
 def restore(folder: Annotated[Path, Argument(exists=True, file_okay=False)]) -> None:
     """Put a backup into an empty running line. If it is interrupted, run it again."""
-    from common.workflows.restore import restore
+    from paraph.common.workflows.restore import restore
 
     with connected_line(must_be_open=False) as line:
         manifest = restore(line, folder)

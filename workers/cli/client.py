@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from common.records.exports import Format, Records
+from paraph.common.records.exports import Format, Records
 from paraph.errors import ParaphError
 from paraph.results import Decision
-from workers.cli.folder import AsJson, Profile, Signer
-from workers.cli.output import print_table, printable, score_text, with_progress
+from paraph.workers.cli.folder import AsJson, Profile, Signer
+from paraph.workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:
-    from common.records.cases import ReviewedResult
-    from common.records.listings import Selection
-    from common.records.scans import ScanResult
-    from common.stores.line import Line
+    from paraph.common.records.cases import ReviewedResult
+    from paraph.common.records.listings import Selection
+    from paraph.common.records.scans import ScanResult
+    from paraph.common.stores.line import Line
 
 commands = Typer()
 
@@ -41,12 +41,12 @@ def submit(
     profile: Profile = None,
 ) -> None:
     """Put files in the line's bucket, and print their keys."""
-    from common.records.keys import in_key
-    from common.records.scans import metadata_for
-    from common.stores.buckets import ENROLLMENTS, SCANS
+    from paraph.common.records.keys import in_key
+    from paraph.common.records.scans import metadata_for
+    from paraph.common.stores.buckets import ENROLLMENTS, SCANS
 
     if enroll:
-        from common.workflows.enrolling.waiting import together
+        from paraph.common.workflows.enrolling.waiting import together
 
         bucket, metadata = ENROLLMENTS, together(len(files))
     else:
@@ -70,8 +70,8 @@ def results(
     follow: Annotated[bool, Option("--follow", help="Go on printing results as they come.")] = False,
 ) -> None:
     """Print the line's results, in the order in which they finished."""
-    from common.records.keys import composed
-    from common.records.listings import Selection
+    from paraph.common.records.keys import composed
+    from paraph.common.records.listings import Selection
 
     selection = Selection(signer and composed(signer), decision, file and composed(file), day.date() if day else None)
     with connected_line() as line, suppress(KeyboardInterrupt):
@@ -86,7 +86,7 @@ def results(
 @commands.command()
 def export(records: Records, file_format: Annotated[Format, Option("--format")] = Format.CSV) -> None:
     """Print all results or all reviews, as CSV for a spreadsheet or as JSON lines."""
-    from common.workflows.export import export
+    from paraph.common.workflows.export import export
 
     with connected_line() as line:
         sys.stdout.buffer.writelines(text.encode() for text in export(line, records, file_format))
@@ -95,7 +95,7 @@ def export(records: Records, file_format: Annotated[Format, Option("--format")] 
 @commands.command()
 def retry() -> None:
     """Run every failed scan again."""
-    from common.workflows.admission import retry_failed
+    from paraph.common.workflows.admission import retry_failed
 
     with connected_line() as line:
         print(f"Scans sent again: {retry_failed(line)}")
@@ -104,7 +104,7 @@ def retry() -> None:
 @commands.command()
 def status(as_json: AsJson = False) -> None:
     """Show the roles, the backlog and what is wrong. Exits with 1 if anything is."""
-    from common.workflows.status import status_of
+    from paraph.common.workflows.status import status_of
 
     with connected_line(must_be_open=False) as line:
         found = status_of(line)
@@ -146,8 +146,8 @@ def _of_document(line: "Line", selection: "Selection", task_id: str) -> Iterator
 
 
 def _listed(line: "Line", selection: "Selection", follow: bool) -> Iterator["ReviewedResult"]:
-    from common.stores.errors import OUTAGES
-    from common.workflows.listing import results_after
+    from paraph.common.stores.errors import OUTAGES
+    from paraph.common.workflows.listing import results_after
 
     last = 0
     while True:
@@ -164,7 +164,7 @@ def _listed(line: "Line", selection: "Selection", follow: bool) -> Iterator["Rev
 def connected_line(must_be_open: bool = True) -> Iterator["Line"]:
     from redis.exceptions import RedisError
 
-    from common.stores.line import the_line
+    from paraph.common.stores.line import the_line
 
     try:
         if must_be_open:

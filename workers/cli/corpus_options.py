@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from paraph.methods import PACKAGES, check_method
-from workers.cli.output import with_progress
+from paraph.workers.cli.output import with_progress
 
 if TYPE_CHECKING:
     from paraph.evaluation.table import Table

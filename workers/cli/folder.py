@@ -15,7 +15,7 @@ import paraph
 from paraph.errors import EnrollmentError, UnknownSignerError, UnreadableError
 from paraph.methods import DEFAULT_METHOD, PACKAGES
 from paraph.results import Decision, Result
-from workers.cli.output import print_table, printable, score_text, with_progress
+from paraph.workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:
     from paraph.batch import Job

@@ -10,9 +10,9 @@ from typer import BadParameter, Option, Typer
 
 from paraph.errors import ConfigurationError
 from paraph.methods import DEFAULT_METHOD
-from workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Counts, Draws, Methods, VaryPens, tables_of
-from workers.cli.folder import AsJson
-from workers.cli.output import print_table
+from paraph.workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Counts, Draws, Methods, VaryPens, tables_of
+from paraph.workers.cli.folder import AsJson
+from paraph.workers.cli.output import print_table
 
 if TYPE_CHECKING:
     from paraph.evaluation.outcomes import Outcome

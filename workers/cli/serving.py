@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from paraph.errors import ParaphError
-from workers.cli.client import connected_line, print_results
+from paraph.workers.cli.client import connected_line, print_results
 
 if TYPE_CHECKING:
-    from workers.stack.supervisor import LocalLine
+    from paraph.workers.stack.supervisor import LocalLine
 
 commands = Typer()
 
@@ -34,9 +34,9 @@ def demo(
     keep: Annotated[bool, Option("--keep", help="Leave the line and its pages open until Ctrl-C.")] = False,
 ) -> None:
     """Run the real line once, on synthetic cheques."""
-    from workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_cheques
-    from workers.stack.layout import ADMIN
-    from workers.stack.supervisor import local_line
+    from paraph.workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_cheques
+    from paraph.workers.stack.layout import ADMIN
+    from paraph.workers.stack.supervisor import local_line
 
     os.environ.pop("PARAPH_DATABASE_URL", None)  # the demo keeps to its own folder
     print("Starting Redis, MinIO, the gateway, the sweeper, Celery workers and Flower...", flush=True)
@@ -61,7 +61,7 @@ def up(
     """Run the whole line on this machine, until Ctrl-C."""
     from joblib import cpu_count
 
-    from workers.stack.supervisor import local_line
+    from paraph.workers.stack.supervisor import local_line
 
     with suppress(KeyboardInterrupt), local_line(folder, workers or cpu_count(), _report) as local:
         print("The line is ready. Its first account is admin, with the password PARAPH_ADMIN_PASSWORD.")
@@ -86,8 +86,8 @@ def setup(
     minio: Annotated[bool, Option(help="Also subscribe to events and add the scanner's account.")] = True,
 ) -> None:
     """Create the buckets and the tables in stores that you run yourself, or upgrade them. It waits for both."""
-    from common.stores.line import the_line
-    from common.workflows.setup import set_up_patiently
+    from paraph.common.stores.line import the_line
+    from paraph.common.workflows.setup import set_up_patiently
 
     set_up_patiently(the_line(), is_minio=minio, report=_report)
     print("The buckets and the database are ready.")
@@ -99,7 +99,7 @@ def worker(
     processes: Annotated[int, Option(min=1)] = 1,
 ) -> None:
     """Run a Celery worker."""
-    from workers.worker import run_worker
+    from paraph.workers.worker import run_worker
 
     run_worker(queue or list(Queue), processes)
 
@@ -107,7 +107,7 @@ def worker(
 @commands.command()
 def gateway(host: Host = LOOPBACK, port: int = 8000) -> None:
     """Receive bucket events and serve the HTTP API and the pages."""
-    from workers.gateway import run_gateway
+    from paraph.workers.gateway import run_gateway
 
     run_gateway(host, port)
 
@@ -115,7 +115,7 @@ def gateway(host: Host = LOOPBACK, port: int = 8000) -> None:
 @commands.command()
 def sweeper() -> None:
     """Find lost work, and feed the webhook."""
-    from workers.sweeper import run_sweeper
+    from paraph.workers.sweeper import run_sweeper
 
     run_sweeper()
 
@@ -123,7 +123,7 @@ def sweeper() -> None:
 @commands.command()
 def flower(host: Host = LOOPBACK, port: int = 5555) -> None:
     """Serve Flower, read-only and behind a password."""
-    from workers.flower import run_flower
+    from paraph.workers.flower import run_flower
 
     run_flower(host, port)
 

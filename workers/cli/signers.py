@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer, confirm
 
-from workers.cli.client import connected_line
-from workers.cli.folder import AsJson, Signer, print_enrollment
-from workers.cli.output import printable
+from paraph.workers.cli.client import connected_line
+from paraph.workers.cli.folder import AsJson, Signer, print_enrollment
+from paraph.workers.cli.output import printable
 
 commands = Typer()
 
@@ -22,7 +22,7 @@ def signers(
     starting: Annotated[str, Option(help="Only those whose id starts so.")] = "", as_json: AsJson = False
 ) -> None:
     """List the signers who have specimens or a template on the line."""
-    from common.records.keys import composed
+    from paraph.common.records.keys import composed
 
     with connected_line() as line, line.database.read() as db:
         page = [""]
@@ -37,8 +37,8 @@ def enrollment(
     as_json: AsJson = False,
 ) -> None:
     """Show what became of each of a signer's specimens on the line."""
-    from common.workflows.admission import learn_again
-    from common.workflows.listing import report_on
+    from paraph.common.workflows.admission import learn_again
+    from paraph.common.workflows.listing import report_on
 
     with connected_line() as line:
         if again:
@@ -55,7 +55,7 @@ def enrollment(
 @commands.command()
 def retire(signer: Signer, sample: Sample) -> None:
     """Take one sample out of a signer's template on the line."""
-    from common.workflows.reviewing import rule_on_sample
+    from paraph.common.workflows.reviewing import rule_on_sample
 
     with connected_line() as line:
         rule_on_sample(line, signer, sample, "reject", _operator())
@@ -65,7 +65,7 @@ def retire(signer: Signer, sample: Sample) -> None:
 @commands.command()
 def admit(signer: Signer, sample: Sample) -> None:
     """Make a sample a reference, though it was held, left out or retired."""
-    from common.workflows.reviewing import rule_on_sample
+    from paraph.common.workflows.reviewing import rule_on_sample
 
     with connected_line() as line:
         rule_on_sample(line, signer, sample, "accept", _operator())
@@ -79,7 +79,7 @@ def afresh(
     yes: Yes = False,
 ) -> None:
     """Start afresh: these samples become the signer's only references, and a dispute ends."""
-    from common.workflows.reviewing import start_afresh
+    from paraph.common.workflows.reviewing import start_afresh
 
     if not (samples or yes):
         confirm(f"With no sample chosen, whoever enrols next becomes {printable(signer)}. Go on?", abort=True)
@@ -91,7 +91,7 @@ def afresh(
 @commands.command()
 def erase(signer: Signer, yes: Yes = False) -> None:
     """Erase a signer from the line: every specimen, the template and the imprints."""
-    from common.workflows.erasing import erase
+    from paraph.common.workflows.erasing import erase
 
     if not yes:
         staying = (

@@ -9,8 +9,8 @@ from typer import BadParameter, Option, Typer
 
 from paraph.errors import ConfigurationError
 from paraph.methods import DEFAULT_METHOD
-from workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Draws, Methods, tables_of
-from workers.cli.output import with_progress
+from paraph.workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Draws, Methods, tables_of
+from paraph.workers.cli.output import with_progress
 
 if TYPE_CHECKING:
     from paraph.training.hands import Hand

@@ -9,12 +9,12 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from common.logs import log_as_json
-from common.stores.line import the_line
-from tasks.app import connect
-from workers.gateway import api, errors, events, health, metrics, pages
-from workers.gateway.middleware import RequestLimits
-from workers.liveness import beat, repeat
+from paraph.common.logs import log_as_json
+from paraph.common.stores.line import the_line
+from paraph.tasks.app import connect
+from paraph.workers.gateway import api, errors, events, health, metrics, pages
+from paraph.workers.gateway.middleware import RequestLimits
+from paraph.workers.liveness import beat, repeat
 
 
 def run_gateway(host: str, port: int) -> None:

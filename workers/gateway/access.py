@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from common.records.accounts import User
-from common.records.roles import Role
-from common.stores.line import the_line
-from common.workflows.accounts import bearer_of, person_with
+from paraph.common.records.accounts import User
+from paraph.common.records.roles import Role
+from paraph.common.stores.line import the_line
+from paraph.common.workflows.accounts import bearer_of, person_with
 
 SESSION_COOKIE, CSRF_HEADER = "paraph_session", "X-CSRF-Token"
 OPERATOR = User("token:PARAPH_API_TOKEN", Role.ADMINISTRATOR)

@@ -10,10 +10,10 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from kombu.exceptions import OperationalError
 from starlette.exceptions import HTTPException
 
-from common.logs import public_cause
-from common.stores.errors import OUTAGES
 from paraph import errors
-from workers.gateway.pages.rendering import render
+from paraph.common.logs import public_cause
+from paraph.common.stores.errors import OUTAGES
+from paraph.workers.gateway.pages.rendering import render
 
 STATUSES = {
     errors.NotFoundError: HTTPStatus.NOT_FOUND,

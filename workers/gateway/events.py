@@ -7,14 +7,14 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import AliasPath, BaseModel, Field, ValidationError
 
-from common.logs import log
-from common.records.keys import folder_of
-from common.records.scans import Upload
-from common.stores.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError
-from common.stores.line import Line, the_line
-from common.workflows.admission import admit, specimens_changed
-from tasks.dispatch import dispatch
-from workers.gateway.access import requires
+from paraph.common.logs import log
+from paraph.common.records.keys import folder_of
+from paraph.common.records.scans import Upload
+from paraph.common.stores.buckets import ENROLLMENTS, SCANS, BadObjectError, DeniedError
+from paraph.common.stores.line import Line, the_line
+from paraph.common.workflows.admission import admit, specimens_changed
+from paraph.tasks.dispatch import dispatch
+from paraph.workers.gateway.access import requires
 
 router = APIRouter(dependencies=[requires("event_token")], include_in_schema=False)
 

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from common.stores.line import the_line
+from paraph.common.stores.line import the_line
 
 router = APIRouter(include_in_schema=False)
 

@@ -9,12 +9,12 @@ from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamil
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from common.stores.line import the_line
-from common.stores.redis.metrics import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
-from common.workflows.status import status_of
+from paraph.common.stores.line import the_line
+from paraph.common.stores.redis.metrics import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
+from paraph.common.workflows.status import status_of
 from paraph.results import Decision
-from tasks.dispatch import CHAINS
-from workers.gateway.access import requires
+from paraph.tasks.dispatch import CHAINS
+from paraph.workers.gateway.access import requires
 
 router = APIRouter(dependencies=[requires("metrics_token")], include_in_schema=False)
 

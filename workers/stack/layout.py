@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 
-from workers.flower import USER
+from paraph.workers.flower import USER
 
 HOST = "127.0.0.1"
 ADMIN = "admin"

@@ -5,14 +5,14 @@ import os
 import sys
 from pathlib import Path
 
-from common.stores.line import ENROLL, VERIFY
-from common.workflows.setup import EVENT_TARGET
-from workers.stack.layout import HOST, Layout, write_private
-from workers.stack.process import Process
-from workers.stack.programs import find_program
+from paraph.common.stores.line import ENROLL, VERIFY
+from paraph.common.workflows.setup import EVENT_TARGET
+from paraph.workers.stack.layout import HOST, Layout, write_private
+from paraph.workers.stack.process import Process
+from paraph.workers.stack.programs import find_program
 
-# -P keeps a `tasks.py` or `common/` in the user's folder from being imported in place of ours.
-PARAPH = (sys.executable, "-P", "-m", "workers")
+# -P keeps the files in the current folder, such as a `redis.py`, from being imported in place of libraries.
+PARAPH = (sys.executable, "-P", "-m", "paraph.workers")
 
 
 def stores(folder: Path, layout: Layout) -> list[Process]:

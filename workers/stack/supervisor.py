@@ -14,17 +14,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from common.records.roles import Role
-from common.settings import load_settings
-from common.stores.errors import OUTAGES
-from common.stores.line import Line
-from common.workflows.accounts import put_account
-from common.workflows.setup import set_up
-from common.workflows.status import WITHOUT
+from paraph.common.records.roles import Role
+from paraph.common.settings import load_settings
+from paraph.common.stores.errors import OUTAGES
+from paraph.common.stores.line import Line
+from paraph.common.workflows.accounts import put_account
+from paraph.common.workflows.setup import set_up
+from paraph.common.workflows.status import WITHOUT
 from paraph.errors import ConfigurationError
-from workers.stack.layout import ADMIN, HOST, Layout, write_private
-from workers.stack.process import Process
-from workers.stack.processes import roles, stores
+from paraph.workers.stack.layout import ADMIN, HOST, Layout, write_private
+from paraph.workers.stack.process import Process
+from paraph.workers.stack.processes import roles, stores
 
 START_SECONDS = 180
 POLL_SECONDS = 0.1

@@ -2,7 +2,7 @@
 
 from redis import Redis
 
-from common.records.scans import ScanResult
+from paraph.common.records.scans import ScanResult
 
 PREFIX = "paraph:recent:"
 

@@ -2,7 +2,7 @@
 
 from redis import Redis
 
-from common.records.accounts import Session
+from paraph.common.records.accounts import Session
 
 SESSIONS, FAILURES = "paraph:sessions:", "paraph:logins:"
 SESSION_SECONDS, LOCK_SECONDS = 12 * 3600, 900

@@ -2,10 +2,10 @@
 
 from sqlalchemy import bindparam, delete, select
 
-from common.records.accounts import Account, Token
-from common.records.policies import Policy
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import accounts, policies, tokens
+from paraph.common.records.accounts import Account, Token
+from paraph.common.records.policies import Policy
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import accounts, policies, tokens
 
 TOKEN = select(tokens).where(tokens.c.digest == bindparam("digest"))
 POLICY = select(policies.c.stricter_by, policies.c.always_review).where(policies.c.name == bindparam("name"))

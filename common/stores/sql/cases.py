@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlalchemy import Select, delete, func, insert, or_, select, tuple_, update
 
-from common.records.cases import Case, Review, ReviewedResult
-from common.records.listings import PAGE
-from common.records.scans import ScanResult, now
-from common.stores.sql.queries import Queries
-from common.stores.sql.results import Results
-from common.stores.sql.schema import cases, reviews
-from common.stores.sql.signers import Samples
+from paraph.common.records.cases import Case, Review, ReviewedResult
+from paraph.common.records.listings import PAGE
+from paraph.common.records.scans import ScanResult, now
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.results import Results
+from paraph.common.stores.sql.schema import cases, reviews
+from paraph.common.stores.sql.signers import Samples
 from paraph.errors import ConflictError
 
 HOLD = timedelta(minutes=5)

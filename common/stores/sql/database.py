@@ -12,18 +12,18 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
-from common.settings import Settings
-from common.stores.errors import StoreError
-from common.stores.sql.accounts import Accounts, Policies, Tokens
-from common.stores.sql.cases import Cases, Reviews
-from common.stores.sql.dump import Dump
-from common.stores.sql.imprints import Imprints
-from common.stores.sql.results import Results
-from common.stores.sql.signers import Samples, Signers
-from common.stores.sql.specimen_files import SpecimenFiles
-from common.stores.sql.state import State
-from common.stores.sql.statistics import Statistics
-from common.stores.sql.uploads import Uploads
+from paraph.common.settings import Settings
+from paraph.common.stores.errors import StoreError
+from paraph.common.stores.sql.accounts import Accounts, Policies, Tokens
+from paraph.common.stores.sql.cases import Cases, Reviews
+from paraph.common.stores.sql.dump import Dump
+from paraph.common.stores.sql.imprints import Imprints
+from paraph.common.stores.sql.results import Results
+from paraph.common.stores.sql.signers import Samples, Signers
+from paraph.common.stores.sql.specimen_files import SpecimenFiles
+from paraph.common.stores.sql.state import State
+from paraph.common.stores.sql.statistics import Statistics
+from paraph.common.stores.sql.uploads import Uploads
 from paraph.errors import ConfigurationError
 
 LOCK_SECONDS = 20

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import delete, select, tuple_
 
-from common.stores.sql import schema
-from common.stores.sql.queries import Queries
+from paraph.common.stores.sql import schema
+from paraph.common.stores.sql.queries import Queries
 
 ROWS = 1000
 Rows = Sequence[dict[str, Any]]

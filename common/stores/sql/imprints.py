@@ -6,8 +6,8 @@ from typing import NamedTuple
 import msgpack
 from sqlalchemy import bindparam, delete, func, select
 
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import imprints, samples
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import imprints, samples
 
 REMEMBERED = 1000  # documents of each signer, and as many samples
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, cast, delete, func, insert, select, update
 
-from common.records.keys import file_name_in
-from common.records.listings import PAGE, Selection
-from common.records.scans import ScanJob, ScanResult
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import result_signers, results, state
-from common.stores.sql.state import Fact
+from paraph.common.records.keys import file_name_in
+from paraph.common.records.listings import PAGE, Selection
+from paraph.common.records.scans import ScanJob, ScanResult
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import result_signers, results, state
+from paraph.common.stores.sql.state import Fact
 from paraph.results import Decision
 
 CLOCK_SKEW = timedelta(minutes=1)  # between workers, as far as a filter by day allows for it

@@ -5,7 +5,7 @@ from functools import partial
 from sqlalchemy import JSON, BigInteger, Boolean, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 from sqlalchemy import Column as Optional
 
-from common.stores.sql.columns import AnyText, Ascii, Moment, Name, Position
+from paraph.common.stores.sql.columns import AnyText, Ascii, Moment, Name, Position
 
 Column = partial(Optional, nullable=False)
 Key = partial(Optional, primary_key=True, autoincrement=False)

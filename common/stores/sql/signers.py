@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, delete, exists, or_, select
 
-from common.records.scans import now
-from common.records.signers import Signer, StoredSample
-from common.stores.errors import OvertakenError
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import erasures, samples, signers
+from paraph.common.records.scans import now
+from paraph.common.records.signers import Signer, StoredSample
+from paraph.common.stores.errors import OvertakenError
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import erasures, samples, signers
 
 BY_NAME = select(signers).where(signers.c.name == bindparam("name"))
 REVISION = select(signers.c.revision).where(signers.c.name == bindparam("name"))

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from sqlalchemy import delete, select
 
-from common.records.keys import spellings_of
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import specimen_folders as folders
-from common.stores.sql.schema import specimen_versions as versions
+from paraph.common.records.keys import spellings_of
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import specimen_folders as folders
+from paraph.common.stores.sql.schema import specimen_versions as versions
 
 
 class SpecimenFiles(Queries):

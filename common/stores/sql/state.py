@@ -4,9 +4,9 @@ from enum import StrEnum
 
 from sqlalchemy import delete, inspect, select
 
-from common.stores.errors import ClosedError
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import state
+from paraph.common.stores.errors import ClosedError
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import state
 
 
 class Fact(StrEnum):

@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
-from common.records.scans import REPLACEABLE
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import backlog_readings, results, reviews
+from paraph.common.records.scans import REPLACEABLE
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import backlog_readings, results, reviews
 from paraph.results import Decision
 
 

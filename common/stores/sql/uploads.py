@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, func, select
 
-from common.stores.sql.queries import Queries
-from common.stores.sql.schema import finished_uploads
+from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.schema import finished_uploads
 
 ID = finished_uploads.c.id
 

@@ -4,16 +4,16 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from common.records.cases import Case
-from common.records.signers import Origin, Signer, StoredSample
-from common.stores.buckets import ENROLLMENTS, Entry
-from common.stores.ids import Ids
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.stores.specimens import identity_of
-from common.stores.sql.database import Transaction
-from common.workflows.enrolling.judging import judge
 from paraph import limits
+from paraph.common.records.cases import Case
+from paraph.common.records.signers import Origin, Signer, StoredSample
+from paraph.common.stores.buckets import ENROLLMENTS, Entry
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.stores.specimens import identity_of
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.workflows.enrolling.judging import judge
 from paraph.copies import Imprint
 from paraph.enrollment.learning import Sample, read_samples
 from paraph.enrollment.reports import SampleReport

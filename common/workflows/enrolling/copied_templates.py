@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from common.records.signers import Origin, Signer, StoredSample, basis_of
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.workflows.enrolling.arrivals import put_samples, stored_sample
+from paraph.common.records.signers import Origin, Signer, StoredSample, basis_of
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.workflows.enrolling.arrivals import put_samples, stored_sample
 from paraph.enrollment.reports import SampleReport, Status
 from paraph.enrollment.specimens import Specimen
 from paraph.errors import TemplateError

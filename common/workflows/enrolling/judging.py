@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from common.records.signers import Signer, StoredSample
-from common.stores.inks import InkStore
+from paraph.common.records.signers import Signer, StoredSample
+from paraph.common.stores.inks import InkStore
 from paraph.copies import Imprint
 from paraph.enrollment.judging import Judgement, judge_against, judge_together, signing_acts
 from paraph.enrollment.learning import NOTES, Sample, report_on_empty

@@ -3,17 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from common.records.signers import Signer, StoredSample, basis_of
-from common.stores.buckets import Entry
-from common.stores.errors import OvertakenError
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.stores.specimens import digests_of, identity_of, listing_of, specimens_among
-from common.workflows.admission import run_again
-from common.workflows.enrolling.arrivals import take_in_files
-from common.workflows.enrolling.copied_templates import reconcile_template
-from common.workflows.enrolling.judging import MOST_ADMITTED
-from common.workflows.enrolling.waiting import seconds_to_wait
+from paraph.common.records.signers import Signer, StoredSample, basis_of
+from paraph.common.stores.buckets import Entry
+from paraph.common.stores.errors import OvertakenError
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.stores.specimens import digests_of, identity_of, listing_of, specimens_among
+from paraph.common.workflows.admission import run_again
+from paraph.common.workflows.enrolling.arrivals import take_in_files
+from paraph.common.workflows.enrolling.copied_templates import reconcile_template
+from paraph.common.workflows.enrolling.judging import MOST_ADMITTED
+from paraph.common.workflows.enrolling.waiting import seconds_to_wait
 from paraph.enrollment.learning import NO_SIGNATURE, NOTES, Sample, derive_template
 from paraph.enrollment.reports import SampleReport, Status
 from paraph.results import Decision

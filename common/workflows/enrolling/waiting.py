@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from common.records.scans import METADATA_PREFIX, now
-from common.records.signers import Signer
-from common.stores.buckets import ENROLLMENTS, Entry
-from common.stores.line import Line
 from paraph import limits
+from paraph.common.records.scans import METADATA_PREFIX, now
+from paraph.common.records.signers import Signer
+from paraph.common.stores.buckets import ENROLLMENTS, Entry
+from paraph.common.stores.line import Line
 from paraph.errors import UnreadableError
 from paraph.pen import read_traces
 from paraph.scans import is_scan

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgpack
 
-from common.records.accounts import Account, Token
-from common.records.keys import decode
-from common.records.policies import Policy
-from common.stores.buckets import RESULTS, TEMPLATES
-from common.stores.line import Line
+from paraph.common.records.accounts import Account, Token
+from paraph.common.records.keys import decode
+from paraph.common.records.policies import Policy
+from paraph.common.stores.buckets import RESULTS, TEMPLATES
+from paraph.common.stores.line import Line
 from paraph.folder_store import file_names_of
 
 HISTORY = ".history"

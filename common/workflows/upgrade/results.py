@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
-from common.records.cases import Case, Review
-from common.records.listings import position_of
-from common.records.scans import ScanResult
-from common.stores.buckets import RESULTS
-from common.stores.ids import Ids
-from common.stores.line import Line
-from common.stores.sql.state import Fact
-from common.workflows.recording import is_for_a_person
+from paraph.common.records.cases import Case, Review
+from paraph.common.records.listings import position_of
+from paraph.common.records.scans import ScanResult
+from paraph.common.stores.buckets import RESULTS
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.line import Line
+from paraph.common.stores.sql.state import Fact
+from paraph.common.workflows.recording import is_for_a_person
 
 BATCH = 500
 # The position of a result outside the ledger was in Redis, and a moment later than the time that stands in for it.

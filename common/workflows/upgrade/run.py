@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import chain
 
-from common.stores.ids import Ids
-from common.stores.line import Line
-from common.workflows.upgrade.registries import import_histories, import_registries
-from common.workflows.upgrade.results import import_results, import_reviews, import_webhook_cursor
-from common.workflows.upgrade.signers import dispute_copied_twins, import_signers
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.line import Line
+from paraph.common.workflows.upgrade.registries import import_histories, import_registries
+from paraph.common.workflows.upgrade.results import import_results, import_reviews, import_webhook_cursor
+from paraph.common.workflows.upgrade.signers import dispute_copied_twins, import_signers
 
 
 def upgrade(line: Line, ids: Ids, report: Callable[[str], None]) -> None:

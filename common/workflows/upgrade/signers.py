@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 
-from common.records.keys import composed, decode, spellings_of
-from common.records.signers import Signer, StoredSample, basis_of
-from common.stores.buckets import TEMPLATES, Entry, version_name
-from common.stores.ids import Ids
-from common.stores.inks import InkStore
-from common.stores.line import Line
-from common.stores.specimens import digests_of, identity_of, listing_of, specimens_among
-from common.workflows import rulings
-from common.workflows.enrolling.arrivals import SpecimenFile, put_samples, stored_sample
+from paraph.common.records.keys import composed, decode, spellings_of
+from paraph.common.records.signers import Signer, StoredSample, basis_of
+from paraph.common.stores.buckets import TEMPLATES, Entry, version_name
+from paraph.common.stores.ids import Ids
+from paraph.common.stores.inks import InkStore
+from paraph.common.stores.line import Line
+from paraph.common.stores.specimens import digests_of, identity_of, listing_of, specimens_among
+from paraph.common.workflows import rulings
+from paraph.common.workflows.enrolling.arrivals import SpecimenFile, put_samples, stored_sample
 from paraph.copies import Imprint
 from paraph.enrollment.learning import Sample
 from paraph.enrollment.reports import ADMITTED, SampleReport, Status

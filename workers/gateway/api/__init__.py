@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from workers.gateway.api import cases, policies, results, scans, signers
+from paraph.workers.gateway.api import cases, policies, results, scans, signers
 
 
 class Error(BaseModel):

@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from common.records.cases import Case, Review, Verdict
-from common.stores.line import the_line
-from common.workflows import reviewing
-from common.workflows.evidence import questioned_ink, signer_and_box
+from paraph.common.records.cases import Case, Review, Verdict
+from paraph.common.stores.line import the_line
+from paraph.common.workflows import reviewing
+from paraph.common.workflows.evidence import questioned_ink, signer_and_box
 from paraph.enrollment.specimens import Specimen
 from paraph.errors import ConflictError
 from paraph.results import Box
-from workers.gateway.access import Reviewer
-from workers.gateway.api.parameters import ID_PATTERN, Id
+from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.api.parameters import ID_PATTERN, Id
 
 router = APIRouter(prefix="/cases", tags=["review"])
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from fastapi import Path, Query, Request
 
-from common.records.keys import SignerId, key_for
-from common.records.scans import now
+from paraph.common.records.keys import SignerId, key_for
+from paraph.common.records.scans import now
 from paraph.errors import UnreadableError
 
 ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path
 
-from common.records.policies import Policy
-from common.stores.line import the_line
-from workers.gateway.access import Administrator, Anyone
+from paraph.common.records.policies import Policy
+from paraph.common.stores.line import the_line
+from paraph.workers.gateway.access import Administrator, Anyone
 
 router = APIRouter(prefix="/policies", tags=["policies"])
 

@@ -7,17 +7,17 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from common.records.cases import ReviewedResult
-from common.records.exports import Format, Records
-from common.records.keys import SignerId, composed
-from common.records.listings import CURSOR_PATTERN, PAGE, Selection, cursor_at, position_of
-from common.stores.line import the_line
-from common.workflows.export import export
-from common.workflows.listing import page_of_results
+from paraph.common.records.cases import ReviewedResult
+from paraph.common.records.exports import Format, Records
+from paraph.common.records.keys import SignerId, composed
+from paraph.common.records.listings import CURSOR_PATTERN, PAGE, Selection, cursor_at, position_of
+from paraph.common.stores.line import the_line
+from paraph.common.workflows.export import export
+from paraph.common.workflows.listing import page_of_results
 from paraph.errors import NotFoundError
 from paraph.results import Decision
-from workers.gateway.access import Reviewer
-from workers.gateway.api.parameters import Id
+from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.api.parameters import Id
 
 router = APIRouter(tags=["results"])
 

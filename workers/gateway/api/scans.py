@@ -8,16 +8,16 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from common.records.scans import ScanResult, Upload, metadata_for, signers_in
-from common.stores.buckets import SCANS
-from common.stores.line import the_line
-from common.workflows.admission import admit
-from common.workflows.intake import result_id_for
+from paraph.common.records.scans import ScanResult, Upload, metadata_for, signers_in
+from paraph.common.stores.buckets import SCANS
+from paraph.common.stores.line import the_line
+from paraph.common.workflows.admission import admit
+from paraph.common.workflows.intake import result_id_for
 from paraph.errors import UnreadableError
 from paraph.scans import cash_letter
-from tasks.dispatch import dispatch
-from workers.gateway.access import Anyone
-from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
+from paraph.tasks.dispatch import dispatch
+from paraph.workers.gateway.access import Anyone
+from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
 
 router = APIRouter(tags=["scans"])
 

@@ -6,22 +6,22 @@ from fastapi import APIRouter, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from common.records.cases import Review
-from common.records.keys import SignerId, composed, in_key
-from common.stores.buckets import ENROLLMENTS
-from common.stores.line import the_line
-from common.workflows import erasing, reviewing
-from common.workflows.admission import specimens_changed
-from common.workflows.enrolling.waiting import TOGETHER
-from common.workflows.listing import SignerReport, report_on
 from paraph import limits
+from paraph.common.records.cases import Review
+from paraph.common.records.keys import SignerId, composed, in_key
+from paraph.common.stores.buckets import ENROLLMENTS
+from paraph.common.stores.line import the_line
+from paraph.common.workflows import erasing, reviewing
+from paraph.common.workflows.admission import specimens_changed
+from paraph.common.workflows.enrolling.waiting import TOGETHER
+from paraph.common.workflows.listing import SignerReport, report_on
 from paraph.enrollment.learning import Sample, build_template, read_samples, report_on_empty
 from paraph.enrollment.reports import SampleReport
 from paraph.errors import EnrollmentError
 from paraph.methods import DEFAULT_METHOD
-from tasks.dispatch import dispatch
-from workers.gateway.access import Administrator, Anyone, Clerk, Reviewer
-from workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
+from paraph.tasks.dispatch import dispatch
+from paraph.workers.gateway.access import Administrator, Anyone, Clerk, Reviewer
+from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
 
 router = APIRouter(tags=["signers"])
 

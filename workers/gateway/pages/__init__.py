@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from workers.gateway.pages import desk, login, overview, results, signers
+from paraph.workers.gateway.pages import desk, login, overview, results, signers
 
 router = APIRouter(include_in_schema=False)
 for part in (login, desk, overview, results, signers):

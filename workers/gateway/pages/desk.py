@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from common.stores.line import the_line
-from common.workflows.evidence import evidence_for
-from common.workflows.reviewing import find_case
+from paraph.common.stores.line import the_line
+from paraph.common.workflows.evidence import evidence_for
+from paraph.common.workflows.reviewing import find_case
 from paraph.results import Box
-from workers.gateway.access import Reviewer
-from workers.gateway.api.parameters import ID_PATTERN, Id
-from workers.gateway.pages.rendering import render
+from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.api.parameters import ID_PATTERN, Id
+from paraph.workers.gateway.pages.rendering import render
 
 router = APIRouter(prefix="/desk")
 

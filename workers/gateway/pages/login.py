@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from common.records.roles import Role
-from common.stores.line import the_line
-from common.workflows import accounts
-from workers.gateway.access import SESSION_COOKIE, Anyone, is_same
-from workers.gateway.pages.rendering import render
+from paraph.common.records.roles import Role
+from paraph.common.stores.line import the_line
+from paraph.common.workflows import accounts
+from paraph.workers.gateway.access import SESSION_COOKIE, Anyone, is_same
+from paraph.workers.gateway.pages.rendering import render
 
 router = APIRouter()
 

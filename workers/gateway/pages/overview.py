@@ -7,13 +7,13 @@ from datetime import timedelta
 
 from fastapi import APIRouter, Request, Response
 
-from common.records.scans import now
-from common.stores.line import the_line
-from common.stores.sql.database import Transaction
-from common.stores.sql.results import hour_of
+from paraph.common.records.scans import now
+from paraph.common.stores.line import the_line
+from paraph.common.stores.sql.database import Transaction
+from paraph.common.stores.sql.results import hour_of
 from paraph.results import Decision
-from workers.gateway.access import Reviewer
-from workers.gateway.pages.rendering import render
+from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.pages.rendering import render
 
 router = APIRouter()
 

@@ -7,7 +7,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from workers.cli.output import score_text
+from paraph.workers.cli.output import score_text
 
 
 def _data_url(png: bytes) -> str:
@@ -23,7 +23,7 @@ def _odds(score: float) -> str:
     return f"Such a signature is {times} times likelier from {likelier} than from {other}."
 
 
-_templates = Environment(loader=PackageLoader("workers.gateway"), autoescape=True, undefined=StrictUndefined)
+_templates = Environment(loader=PackageLoader("paraph.workers.gateway"), autoescape=True, undefined=StrictUndefined)
 _templates.filters |= {
     "data_url": _data_url,
     "odds": _odds,

@@ -4,12 +4,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BeforeValidator
 
-from common.records.keys import composed
-from common.records.listings import LAST_POSITION, Selection
-from common.stores.line import the_line
+from paraph.common.records.keys import composed
+from paraph.common.records.listings import LAST_POSITION, Selection
+from paraph.common.stores.line import the_line
 from paraph.results import Decision
-from workers.gateway.access import Reviewer
-from workers.gateway.pages.rendering import render
+from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.pages.rendering import render
 
 router = APIRouter()
 

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Request, Response
 
-from common.records.keys import SignerId
-from common.records.roles import Role
-from common.stores.line import the_line
-from common.workflows.evidence import ink_picture, sample_inks
-from workers.gateway.access import Anyone, Clerk
-from workers.gateway.api.signers import get_signer, list_signers
-from workers.gateway.pages.rendering import render
+from paraph.common.records.keys import SignerId
+from paraph.common.records.roles import Role
+from paraph.common.stores.line import the_line
+from paraph.common.workflows.evidence import ink_picture, sample_inks
+from paraph.workers.gateway.access import Anyone, Clerk
+from paraph.workers.gateway.api.signers import get_signer, list_signers
+from paraph.workers.gateway.pages.rendering import render
 
 router = APIRouter()
 

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from common.stores.sql.schema import metadata
+from paraph.common.stores.sql.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

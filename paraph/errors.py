@@ -39,3 +39,7 @@ class ConfigurationError(ParaphError):
 
 class CorpusError(ParaphError):
     """The folder is not a labelled corpus, or holds too little for the job."""
+
+
+class SheetError(ParaphError):
+    """A CSV file lacks a column, or one of its rows is wrong."""

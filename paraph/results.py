@@ -51,3 +51,4 @@ class Result:
     signatures: int = 0  # how many were found, and tried
     copy_of: str | None = None  # "reference", or on the line the id of an earlier result
     copied_reference: str | None = None  # the name of that reference
+    signed_by: str | None = None  # the member of the household whose signature it seems to be

@@ -1,7 +1,7 @@
 """The four steps of a verification. The library calls them in a row, and the line as a chain of tasks."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,9 +41,19 @@ class Work:
     flaw: str | None = None  # of the capture
 
 
+Works = Mapping[str, Sequence[Work]]  # for each signer, one for each signature
+
+
 def preprocess(template: Template, ink: Ink) -> Work:
     matcher = method_named(template.method).matcher
     return Work(ink.box, Imprint.of(ink), matcher.fingerprint(), matcher.preprocess(ink), flaw_of(ink))
+
+
+def preprocess_for_all(templates: Mapping[str, Template], inks: Iterable[Ink]) -> Works:
+    """This step knows nothing of the signer, so templates of one method share it."""
+    by_method = {template.method: template for template in templates.values()}
+    prepared = [{method: preprocess(template, ink) for method, template in by_method.items()} for ink in inks]
+    return {signer: [one[template.method] for one in prepared] for signer, template in templates.items()}
 
 
 def fits(template: Template, work: Work) -> bool:

@@ -13,13 +13,11 @@ from paraph.common.workflows.recording import conclude, decide_and_conclude, fin
 from paraph.errors import UnreadableError
 from paraph.packing import pack, unpack
 from paraph.results import Decision
-from paraph.steps import Work
+from paraph.steps import Work, Works
 from paraph.tasks.leasing import begin, step
 from paraph.tasks.message import StepMessage
 from paraph.template import Template
 from paraph.verification import signatures_of, zone_of
-
-Works = dict[str, list[Work]]  # for each signer, one for each signature
 
 
 @step("paraph.preprocess", VERIFY)
@@ -62,11 +60,7 @@ def classify(line: Line, message: StepMessage) -> None:
 
 
 def _preprocessed(job: ScanJob, scan: Ready) -> Works:
-    works: Works = {signer: [] for signer in scan.templates}
-    for ink in signatures_of(scan.content, zone_of(job.profile)[0]):
-        for signer, template in scan.templates.items():
-            works[signer].append(steps.preprocess(template, ink))
-    return works
+    return steps.preprocess_for_all(scan.templates, signatures_of(scan.content, zone_of(job.profile)[0]))
 
 
 def _advance(line: Line, message: StepMessage, engine_step: Callable[[Template, Work], Work]) -> StepMessage:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from paraph.claims import needed_of
 from paraph.common.records.keys import SignerId, decode, encode, signer_of
 from paraph.results import Box, Decision, Thresholds
 
@@ -18,10 +19,13 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def metadata_for(signers: Sequence[str], need: str | None, policy: str | None, profile: str | None) -> dict[str, str]:
+def metadata_for(
+    signers: Sequence[str], need: str | None, policy: str | None, profile: str | None, household: Sequence[str] = ()
+) -> dict[str, str]:
     """What `Upload.of` reads."""
     names = {name: encode(value) for name, value in (("need", need), ("policy", policy), ("profile", profile)) if value}
-    return names | ({"signers": ",".join(map(encode, signers))} if signers else {})
+    lists = {"signers": signers, "household": household}
+    return names | {name: ",".join(map(encode, listed)) for name, listed in lists.items() if listed}
 
 
 def signers_in(listed: str) -> tuple[str, ...]:
@@ -53,6 +57,7 @@ class Upload(BaseModel):
     need: str | None = None  # how many of them: any, all or a number
     policy: str | None = None
     profile: str | None = None
+    household: tuple[SignerId, ...] = ()  # other signers at the address
     item: int | None = None
     part: Part | None = None
 
@@ -70,22 +75,27 @@ class Upload(BaseModel):
             need=metadata.get("need") or None,
             policy=decode(metadata.get("policy", "")) or None,
             profile=decode(metadata.get("profile", "")) or None,
+            household=signers_in(metadata.get("household", "")),
         )
 
     @property
     def claim(self) -> str:
         """All that the sender asked for, as a text that is the same for the same request."""
-        return json.dumps([self.signer, sorted(self.signers), self.need, self.policy, self.profile])
+        household = [sorted(self.members)] if self.members else []
+        return json.dumps([self.signer, sorted(self.signers), self.need, self.policy, self.profile, *household])
 
     @property
     def names(self) -> list[str]:
         """Everyone whom the scan names, each once."""
         return [*dict.fromkeys(filter(None, [self.signer, *self.signers]))]
 
+    @property
+    def members(self) -> list[str]:
+        """Those of the household who are not meant to sign."""
+        return [member for member in dict.fromkeys(self.household) if member not in self.names]
+
     def needed_of(self, holders: int) -> int | None:
-        """How many must sign. None where `need` makes no sense."""
-        counts = {str(count): count for count in range(1, holders + 1)}
-        return (counts | {"any": 1, "all": holders}).get((self.need or "all").strip().lower())
+        return needed_of(self.need, holders)
 
 
 class ScanJob(Upload):
@@ -120,6 +130,7 @@ class ScanResult(Upload):
     signatures: int = 0
     copy_of: str | None = None
     copied_reference: str | None = None
+    signed_by: str | None = None
     matches: tuple[Match, ...] = ()
     awaits: tuple[str, ...] = ()  # the joint signers who had no template
     finished_at: datetime = Field(default_factory=now)

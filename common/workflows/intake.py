@@ -26,7 +26,7 @@ class Comparison:
 
     result_id: str
     holders: list[str]  # whose signatures count
-    template_ids: dict[str, str]  # of the holders who have enrolled
+    template_ids: dict[str, str]  # of the holders and the members of their household who have enrolled
     revisions: dict[str, str]  # of everyone whom the scan names. If one changes, the scan starts over
 
 
@@ -74,7 +74,7 @@ def take_in(line: Line, job: ScanJob, failure: str | None) -> Intake:
         if job.cheques:
             is_done = db.uploads.count_cheques(line.ids.upload(job)) >= job.cheques
             return Finished() if is_done else NotYet.after_waiting(job)
-        signers = [db.signers.get(name) for name in job.names]
+        signers = [db.signers.get(name) for name in (*job.names, *job.members)]
     if any(signer.is_stale and not signer.is_being_erased for signer in signers):
         return NotYet.after_waiting(job)
     try:
@@ -87,7 +87,7 @@ def take_in(line: Line, job: ScanJob, failure: str | None) -> Intake:
     if failure:
         return Decided(uncompared(job, result_id, Decision.FAILED, failure))
     try:
-        limits.SIGNERS.check(len(job.signers))
+        limits.SIGNERS.check(len(job.signers) + len(job.members))
         if cash_letter.recognises(content):
             return CashLetter(scan_id, cash_letter.cheques_in(content))
         return _with_templates(line, job, result_id, content, signers)
@@ -134,10 +134,12 @@ def _with_templates(
     if StillLearning() in found.values():
         return NotYet.after_waiting(job)
     # Beside `signers`, the key may name a mere account. If it names someone with specimens, they must sign too.
-    holders = [one.name for one in signers if one.name in job.signers or one.is_known or not job.signers]
+    named = [one for one in signers if one.name in job.names]
+    holders = [one.name for one in named if one.name in job.signers or one.is_known or not job.signers]
     templates = {name: template for name in holders if isinstance(template := found[name], Template)}
     revisions = {signer.name: signer.revision for signer in signers}
     if templates and len(templates) >= (job.needed_of(len(holders)) or 1):
+        templates |= {name: template for name in job.members if isinstance(template := found[name], Template)}
         template_ids = {name: template.id for name, template in templates.items()}
         return Ready(Comparison(result_id, holders, template_ids, revisions), content, templates)
 

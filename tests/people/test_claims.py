@@ -99,3 +99,11 @@ def test_every_signature_of_an_earlier_document_is_remembered(line, enrol):
     copies = [line.verify(signer, page)["copy_of"] for signer, page in zip((alice, alice, bob), pages, strict=True)]
     assert copies == [original["id"]] * 3
     assert line.verify(alice, genuine(1, 77))["decision"] == "accept"
+
+
+def test_a_signature_by_another_of_the_household_goes_to_review_under_their_name(line, enrol):
+    ann, bob = enrol(1), enrol(3)
+    own, swapped = (line.verify(ann, fresh(hand), household=f"{ann},{bob}") for hand in (1, 3))
+    assert (own["decision"], own["signed_by"]) == ("accept", None)
+    assert (swapped["decision"], swapped["signed_by"], swapped["signer"]) == ("review", bob, ann)
+    assert line.verify(ann, fresh(1), household="never-enrolled")["decision"] == "review"

@@ -39,9 +39,11 @@ class Claim:
         need: Annotated[str | None, Query(pattern=r"^(any|all|[1-9][0-9]?)$")] = None,
         policy: Name = None,
         profile: Name = None,
+        household: Annotated[list[str], Query(max_length=20, description="Others at the address.")] = [],  # noqa: B006
     ) -> None:
         self.key = new_key(signer, name)
-        self.metadata = metadata_for(signers_in(",".join(signers)), need, policy, profile)
+        joint, members = (signers_in(",".join(listed)) for listed in (signers, household))
+        self.metadata = metadata_for(joint, need, policy, profile, members)
 
 
 @router.post("/scans", status_code=202, openapi_extra=FILE_BODY)

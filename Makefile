@@ -11,7 +11,7 @@ demo: .venv/product
 	$(BIN)/paraph demo
 
 test: .venv/tools
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --dist=loadgroup --no-loadscope-reorder --durations=15
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -9,6 +9,8 @@ from paraph.synthetic.corpus import write_corpus
 from tests.line.postgres import Postgres
 from tests.signatures import session_of
 
+pytest_plugins = ["tests.scheduling"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -41,7 +43,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="session")
 def database_server(request):
-    """None stands for SQLite."""
+    """None stands for SQLite. Tests with the mark `both_databases` run a second time, with a PostgreSQL server."""
     return request.getfixturevalue("postgres") if request.param == "postgresql" else None

@@ -11,6 +11,8 @@ from tests.commands import PARAPH, eventually, json_lines
 from tests.line.running import RunningLine
 from tests.signatures import cash_letter, cheque, forged, fresh, genuine, session_of
 
+pytestmark = pytest.mark.both_databases
+
 FILLERS = 150  # so that a restore lasts long enough to be interrupted
 
 

@@ -14,7 +14,7 @@ from tests.commands import eventually, json_lines
 from tests.line.storm import insist
 from tests.signatures import cash_letter, cheque, forged, genuine, session_of
 
-pytestmark = pytest.mark.usefixtures("enrolled")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("enrolled")]
 
 
 @pytest.fixture(scope="module")

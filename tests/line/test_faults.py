@@ -21,6 +21,7 @@ def enrolled(line):
     line.enrollment("alice", 5)
 
 
+@pytest.mark.both_databases
 def test_a_storm_of_faults_loses_nothing_and_doubles_nothing(line):
     outcome = run_storm(line, scans=360, signers=12)
     assert outcome.wrong == []
@@ -50,6 +51,7 @@ def test_a_backlog_of_scans_holds_up_neither_an_enrolment_nor_an_urgent_scan(lin
     assert keys.index("alice/queue/urgent") < BURST / 3
 
 
+@pytest.mark.both_databases
 def test_a_scan_that_keeps_failing_ends_as_failed_and_can_be_retried(line, template):
     def store(content):
         line.s3.put_object("templates", file_name_of("broken"), io.BytesIO(content), len(content))
@@ -70,6 +72,7 @@ def test_a_scan_that_keeps_failing_ends_as_failed_and_can_be_retried(line, templ
     assert [result["decision"] for result in line.wait_for("broken/")] == ["accept"]
 
 
+@pytest.mark.both_databases
 def test_without_any_events_the_listing_feeds_the_line(line):
     for bucket in ("scans", "enrollments"):
         line.s3.delete_bucket_notification(bucket)

@@ -73,6 +73,7 @@ def test_any_text_is_a_signer_and_any_key_a_scan(line, signer):
 
 
 @pytest.mark.parametrize("signer", ["x" * 1500, "%00", "%0A", "%20", "%5C..%5C", "..", "%FF"], ids=range(7))
+@pytest.mark.both_databases
 def test_a_signer_that_no_key_could_name_is_just_unknown(line, signer):
     key = f"odd/{zlib.crc32(signer.encode())}"
     line.put_scan(key, genuine(1), signer=signer)
@@ -116,6 +117,7 @@ def test_a_repeated_or_senseless_event_changes_nothing(line):
     assert line.wait_for("alice/repeated") == before
 
 
+@pytest.mark.both_databases
 def test_a_scan_for_an_unknown_signer_is_tried_again_when_they_enrol(line):
     line.put_scan("late/scan", genuine(3))
     line.put_scan("no-folder", genuine(3))
@@ -137,6 +139,7 @@ def test_a_scan_waits_for_all_the_loose_files_before_it(line):
     assert [sample["status"] for sample in line.enrollment("loose", 5)["samples"]] == ["used"] * 4 + ["unreadable"]
 
 
+@pytest.mark.both_databases
 def test_overwriting_a_specimen_does_not_replace_the_signer_and_deleting_it_leaves_no_template(line):
     line.put_specimen("victim/visit.json", session_of(1))
     line.enrollment("victim", 5)
@@ -182,6 +185,7 @@ def test_submit_follow_and_status(line, tmp_path):
     assert (status.returncode, status.stdout.splitlines()[-1]) == (0, "All is well.")
 
 
+@pytest.mark.both_databases
 def test_small_pages_add_up_to_the_whole_list(line):
     for number in range(3):
         line.put_scan(f"alice/page/{number}", b"")
@@ -198,6 +202,7 @@ def metrics_of(line):
     return line.http("/metrics", token="PARAPH_METRICS_TOKEN").data.decode()
 
 
+@pytest.mark.both_databases
 def test_the_metrics_count_results_and_serve_the_dashboard_and_the_alerts(line):
     def rejects():
         samples = [sample for family in text_string_to_metric_families(metrics_of(line)) for sample in family.samples]

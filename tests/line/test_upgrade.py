@@ -15,6 +15,8 @@ from tests.line.running import RunningLine
 from tests.line.stores import stores_alone
 from tests.signatures import fresh, session_of
 
+pytestmark = pytest.mark.both_databases
+
 ARCHIVE = Path(__file__).parent / "stored/release-0.1.tar.xz"
 TEMPLATES = Path(__file__).parents[1] / "engine/stored"
 COMPOSED = "Zo\u00eb"

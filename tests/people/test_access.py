@@ -34,6 +34,7 @@ def test_a_role_may_do_its_own_work_only(line, tokens, method, path, allowed):
     assert [line.api(method, path, token=token)[0] for token in (None, "wrong")] == [401, 401]
 
 
+@pytest.mark.both_databases
 def test_a_removed_token_is_refused_and_no_secret_is_stored(line):
     secret = line.run("token", "add", "brief", "--role=clerk").stdout.strip()
     assert line.api("GET", "/signers", token=secret)[0] == 200
@@ -92,6 +93,7 @@ def test_failed_logins_lock_the_account_and_a_login_stays_on_this_site(line, log
     assert answers == [401] * 5 + [429]
 
 
+@pytest.mark.both_databases
 def test_the_api_keeps_to_its_schema(line, tmp_path):
     command = [
         Path(sys.executable).parent / "schemathesis",

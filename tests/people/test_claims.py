@@ -63,6 +63,7 @@ def test_an_event_without_metadata_drops_no_rule(line, enrol):
     assert (result["decision"], result["policy"]) == ("review", "unheard-of")
 
 
+@pytest.mark.both_databases
 def test_a_composed_and_a_decomposed_id_are_one_signer(line, enrol):
     enrol(1, "Zo\u00eb")
     line.put_specimen(quote("Zoe\u0308/intruder.json"), session_of(2))
@@ -72,6 +73,7 @@ def test_a_composed_and_a_decomposed_id_are_one_signer(line, enrol):
 
 
 @pytest.mark.parametrize("name", ["Ж" * 48, "অ" * 29, "অ/" * 100], ids=["russian", "bengali", "longest"])
+@pytest.mark.both_databases
 def test_a_long_name_in_any_script_enrols_verifies_and_is_erased(line, enrol, name):
     result = line.verify(enrol(1, name), fresh(1), name="Щ" * 60)
     assert (result["signer"], result["decision"]) == (name, "accept")
@@ -89,6 +91,7 @@ def test_a_copy_of_a_drawn_reference_is_named_even_once_that_is_retired(line, en
         line.run("retire", signer, name)
 
 
+@pytest.mark.both_databases
 def test_every_signature_of_an_earlier_document_is_remembered(line, enrol):
     alice, bob = enrol(1), enrol(3)
     pages = [fresh_cheque(1), fresh_cheque(1), fresh_cheque(3)]

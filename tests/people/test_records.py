@@ -14,6 +14,8 @@ from paraph.common.stores.sql import schema
 from tests.commands import json_lines
 from tests.signatures import blank, forged, fresh, genuine, session_of, trace_of
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.mark.usefixtures("empty_desk")
 def test_urgent_and_old_cases_come_first_and_never_to_two_reviewers(line, enrol, tokens):

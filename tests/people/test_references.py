@@ -39,6 +39,7 @@ def test_held_samples_stay_held_when_every_reference_is_retired_and_a_retirement
     assert decisions(line, signer) == ["accept", "reject"]
 
 
+@pytest.mark.both_databases
 def test_deleting_every_specimen_does_not_open_the_name_and_the_same_file_comes_back_as_it_was(line):
     line.put_specimen("emptied/visit.json", session_of(1))
     line.run("retire", "emptied", names(line, "emptied", 5)[0])
@@ -51,6 +52,7 @@ def test_deleting_every_specimen_does_not_open_the_name_and_the_same_file_comes_
     assert decisions(line, "emptied") == ["accept", "reject"]
 
 
+@pytest.mark.both_databases
 def test_two_cards_in_one_command_are_one_enrolment_whose_dispute_only_a_person_ends(line, tmp_path):
     for hand in (1, 2):
         (tmp_path / f"{hand}.tif").write_bytes(card_of([Signer(hand).sign(occasion) for occasion in range(4)]))
@@ -101,6 +103,7 @@ def test_a_ruling_on_one_held_sample_changes_no_other_and_its_correction_takes_b
     assert decisions(line, signer) == ["accept", "reject"]
 
 
+@pytest.mark.both_databases
 def test_keeping_twice_replaces_and_a_correction_takes_the_reference_back(line, enrol):
     signer = enrol()
     case, before = line.verify(signer, forged(1))["id"], line.verify(signer, forged(1, 1))["score"]

@@ -8,6 +8,7 @@ from tests.commands import eventually
 from tests.signatures import cash_letter, cheque, copied, fresh, fresh_cheque, genuine
 
 
+@pytest.mark.both_databases
 def test_a_cash_letter_gives_one_result_for_each_cheque_even_when_it_comes_again(line, enrol):
     enrol(1, "000000000-77")
     items = [("77/1001", fresh_cheque(1)), ("1002/7-7/", fresh_cheque(3)), ("88/", cheque(1)), ("77/", None)]
@@ -46,6 +47,7 @@ def test_each_signer_of_a_joint_account_needs_a_signature_of_their_own(line, enr
     assert len(boxes) == len(set(boxes))
 
 
+@pytest.mark.both_databases
 def test_a_joint_scan_waits_for_the_signer_who_is_missing(line, enrol):
     line.put_scan("waiting/joint", cheque(1, 3), signers=f"{enrol(1)}, late%2C%20comer")
     assert line.wait_for("waiting/")[0]["awaits"] == ["late, comer"]
@@ -85,6 +87,7 @@ def test_a_copy_goes_to_review_with_its_score_and_its_original(line, enrol):
     assert line.verify(signer, fresh(1))["decision"] == "accept"
 
 
+@pytest.mark.both_databases
 def test_of_racing_copies_only_one_is_accepted(line, enrol):
     signer = enrol()
     for _ in range(3):

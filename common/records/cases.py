@@ -4,8 +4,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
+from paraph.common.records.batches import Outcome, outcome_of
 from paraph.common.records.scans import ScanResult, now
 from paraph.common.records.signers import StoredSample
 from paraph.enrollment.reports import SampleReport
@@ -59,3 +60,8 @@ class Review(BaseModel):
 
 class ReviewedResult(ScanResult):
     review: Review | None = None  # the latest
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def outcome(self) -> Outcome:
+        return outcome_of(self.decision, self.review.decision if self.review else None)

@@ -18,6 +18,7 @@ class Selection:
     decision: Decision | None = None
     file_name: str | None = None
     day: date | None = None  # on which it finished, in UTC
+    batch: str | None = None
 
     @property
     def period(self) -> tuple[datetime, datetime] | None:

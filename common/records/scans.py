@@ -2,17 +2,24 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlencode
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from paraph.amounts import amount_in
 from paraph.claims import needed_of
-from paraph.common.records.keys import SignerId, decode, encode, signer_of
+from paraph.common.records.keys import SignerId, composed, decode, encode, signer_of
+from paraph.common.records.mandates import AppliedTier
 from paraph.results import Box, Decision, Thresholds
 
 METADATA_PREFIX = "x-amz-meta-"
 REPLACEABLE = {Decision.UNKNOWN_SIGNER, Decision.FAILED}
+TEXT_METADATA = ("policy", "profile", "batch", "routing", "account", "serial", "sequence")
 
 
 def now() -> datetime:
@@ -20,12 +27,20 @@ def now() -> datetime:
 
 
 def metadata_for(
-    signers: Sequence[str], need: str | None, policy: str | None, profile: str | None, household: Sequence[str] = ()
+    signers: Sequence[str],
+    need: str | None,
+    policy: str | None,
+    profile: str | None,
+    household: Sequence[str] = (),
+    columns: Mapping[str, str] | None = None,
+    **texts: str | None,
 ) -> dict[str, str]:
-    """What `Upload.of` reads."""
-    names = {name: encode(value) for name, value in (("need", need), ("policy", policy), ("profile", profile)) if value}
-    lists = {"signers": signers, "household": household}
-    return names | {name: ",".join(map(encode, listed)) for name, listed in lists.items() if listed}
+    """What `Upload.of` reads. `texts` are the batch and a cheque's fields, as they were typed."""
+    texts |= {"need": need, "policy": policy, "profile": profile}
+    metadata = {name.replace("_", "-"): encode(text or "") for name, text in texts.items()}
+    metadata |= {"signers": ",".join(map(encode, signers)), "household": ",".join(map(encode, household))}
+    metadata["columns"] = urlencode(columns or {}, quote_via=quote)
+    return {name: text for name, text in metadata.items() if text}
 
 
 def signers_in(listed: str) -> tuple[str, ...]:
@@ -34,12 +49,16 @@ def signers_in(listed: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Part:
-    """Where one cheque's front lies in a cash letter."""
+    """Where one cheque's front lies in a cash letter, and what the letter says of it."""
 
     scan_id: str  # of the cheque's picture, whatever is claimed of it
     offset: int
     length: int
     fault: str | None = None  # where this stands for cheques that the letter lacks
+    missing: int = 0  # how many those are
+    imbalance: str | None = None  # where the control records disagree with the cheques around this one
+    on_us: str | None = None
+    auxiliary_on_us: str = ""
 
 
 class Upload(BaseModel):
@@ -58,13 +77,30 @@ class Upload(BaseModel):
     policy: str | None = None
     profile: str | None = None
     household: tuple[SignerId, ...] = ()  # other signers at the address
+    batch: str | None = None
+    batch_size: int | None = Field(None, exclude=True)  # in files, as the sender declared it
+    columns: dict[str, str] = {}  # carried from a manifest
+    routing: str | None = None
+    account: str | None = None
+    serial: str | None = None
+    amount: Decimal | None = None
+    sequence: str | None = None
     item: int | None = None
     part: Part | None = None
+    # Intake finds these out.
+    mandate: AppliedTier | None = None
+    presented_before: str | None = None  # the id of the first result with this account and serial
+    doubt: str | None = None  # why a person must see the cheque, whoever signed it
 
     @classmethod
     def of(cls, key: str, version: str | None, etag: str, headers: Mapping[str, str]) -> "Upload":
         metadata = {name.lower().removeprefix(METADATA_PREFIX): value for name, value in headers.items()}
-        signers = signers_in(metadata.get("signers", ""))
+        signers, size = signers_in(metadata.get("signers", "")), metadata.get("batch-size", "")
+        texts: dict[str, Any] = {
+            name: composed(decode(metadata.get(name, ""))).strip() or None for name in TEXT_METADATA
+        }
+        with suppress(ValueError):  # an unknown amount takes the strictest tier
+            texts["amount"] = amount_in(decode(metadata.get("amount", "")))
         return cls(
             key=key,
             version=version,
@@ -73,21 +109,30 @@ class Upload(BaseModel):
             urgent=metadata.get("urgent", "").lower() in ("1", "true", "yes"),
             signers=signers,
             need=metadata.get("need") or None,
-            policy=decode(metadata.get("policy", "")) or None,
-            profile=decode(metadata.get("profile", "")) or None,
             household=signers_in(metadata.get("household", "")),
+            batch_size=int(size) if size.isdecimal() and len(size) < 10 else None,
+            columns=dict(parse_qsl(metadata.get("columns", ""), keep_blank_values=True)),
+            **texts,
         )
 
     @property
     def claim(self) -> str:
         """All that the sender asked for, as a text that is the same for the same request."""
-        household = [sorted(self.members)] if self.members else []
-        return json.dumps([self.signer, sorted(self.signers), self.need, self.policy, self.profile, *household])
+        rules = [self.signer, sorted(self.signers), self.need, self.policy, self.profile]
+        cheque = [self.routing, self.account, self.serial, self.amount, self.sequence]
+        more = [sorted(self.members), self.batch, self.columns, *cheque]
+        return json.dumps(rules + (more if any(more) else []), default=str, sort_keys=True)
 
     @property
     def names(self) -> list[str]:
-        """Everyone whom the scan names, each once."""
-        return [*dict.fromkeys(filter(None, [self.signer, *self.signers]))]
+        """Everyone whom the scan or its mandate names, each once."""
+        holders = self.mandate.holders if self.mandate else ()
+        return [*dict.fromkeys(filter(None, [self.signer, *self.signers, *holders]))]
+
+    @property
+    def policies(self) -> list[str]:
+        """The scan's own and its mandate's. Both apply."""
+        return [*dict.fromkeys(filter(None, [self.policy, self.mandate.policy if self.mandate else None]))]
 
     @property
     def members(self) -> list[str]:

@@ -15,7 +15,9 @@ from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 from paraph.common.settings import Settings
 from paraph.common.stores.errors import StoreError
 from paraph.common.stores.sql.accounts import Accounts, Policies, Tokens
+from paraph.common.stores.sql.batches import Batches
 from paraph.common.stores.sql.cases import Cases, Reviews
+from paraph.common.stores.sql.cheques import Mandates, Presentments, RoutingRules
 from paraph.common.stores.sql.dump import Dump
 from paraph.common.stores.sql.imprints import Imprints
 from paraph.common.stores.sql.results import Results
@@ -49,6 +51,8 @@ class Transaction:
         self.results, self.uploads, self.imprints = Results(connection), Uploads(connection), Imprints(connection)
         self.cases, self.reviews = Cases(connection), Reviews(connection)
         self.signers, self.samples = Signers(connection), Samples(connection)
+        self.batches, self.presentments = Batches(connection), Presentments(connection)
+        self.mandates, self.routing_rules = Mandates(connection), RoutingRules(connection)
         self.specimen_files = SpecimenFiles(connection)
         self.accounts, self.tokens, self.policies = Accounts(connection), Tokens(connection), Policies(connection)
 

@@ -75,6 +75,7 @@ class Results(Queries):
             "number_in_hour": (number or 0) + 1,
             "version": result.version,
             "is_due": False,
+            "batch": result.batch,
             "record": result.model_dump_json(),
         }
         self._run(INSERT_RESULT, row | group)
@@ -129,9 +130,11 @@ class Results(Queries):
             query = query.where(result_signers.c.signer == selection.signer)
         if selection.file_name is not None:
             query = query.where(results.c.file_name == selection.file_name)
+        if selection.batch is not None:
+            query = query.where(results.c.batch == selection.batch)
         if selection.decision is not None:
             # The empty text keeps the planner from this index where a name narrows the search far more.
-            is_named = selection.signer is not None or selection.file_name is not None
+            is_named = any((selection.signer, selection.file_name, selection.batch))
             query = query.where((results.c.decision + "" if is_named else results.c.decision) == selection.decision)
         if selection.period:
             query = query.where(*self._within(*selection.period, position))

@@ -26,9 +26,11 @@ results = Table(
     Optional("version", Text),  # where the scan lies now, which a restore or a second upload changes
     Column("is_due", Boolean),  # to be run again
     Column("record", Text),  # the ScanResult, as JSON
+    Optional("batch", Name),
     Index("results_by_id", "id", unique=True),
     Index("results_by_decision", "decision", "position"),
     Index("results_by_file_name", "file_name", "position"),
+    Index("results_by_batch", "batch", "position"),
     Index("results_by_time", "finished_at"),
     Index("results_by_hour", "decision", "hour", "number_in_hour"),
 )
@@ -42,6 +44,56 @@ imprints = Table(
     Key("position", BigInteger),
     Column("result", Ascii),
     Column("codes", LargeBinary),  # a msgpack list, with one for each signature
+)
+
+batches = Table(
+    "batches",
+    metadata,
+    Key("name", Name),
+    Column("opened_at", Moment),
+    Column("changed_at", Moment),
+    Optional("letter", Ascii),  # the id of the cash letter after which the line named it
+    Index("batches_by_time", "opened_at"),
+    Index("batches_by_letter", "letter"),
+)
+batch_deliveries = Table("batch_deliveries", metadata, Key("batch", Name), Key("name", Name), Column("files", Integer))
+batch_items = Table(
+    "batch_items",
+    metadata,
+    Key("id", Ascii),  # its result's, or its job's until that is known
+    Column("batch", Name),
+    Column("received_at", Moment),
+    Column("item", Integer),  # in its cash letter, or 0
+    Column("lacking", Integer),  # how many cheques it stands for that its cash letter lacks, or 0
+    Optional("cents", BigInteger),
+    Optional("problem", AnyText),  # with its delivery
+    Optional("unsent_from", Name),  # the delivery, for a manifest's row that never became a scan
+    Optional("record", Text),  # the Upload, as JSON, while it has no result
+    Index("batch_items_in_order", "batch", "received_at", "item", "id"),
+)
+
+# An account's number is kept without its leading zeros. Its routing number is empty where that is not known.
+mandates = Table("mandates", metadata, Key("number", Name), Key("routing", Name), Column("record", Text))
+routing_rules = Table(
+    "routing_rules", metadata, Key("routing", Name), Column("serial", Ascii), Optional("digits", Integer)
+)
+presentments = Table(
+    "presentments",
+    metadata,
+    Key("number", Name),
+    Key("serial", Name),
+    Key("routing", Name),
+    Column("result", Ascii),
+    Column("presented_at", Moment),
+)
+# The accounts that each `unknown_signer` result may be drawn on, so that a mandate or an enrolment wakes it.
+awaited_accounts = Table(
+    "awaited_accounts",
+    metadata,
+    Key("position", BigInteger),
+    Key("number", Name),
+    Column("routing", Name),
+    Index("awaited_accounts_by_number", "number"),
 )
 
 cases = Table(  # only those that wait

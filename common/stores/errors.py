@@ -9,6 +9,10 @@ class StoreError(ParaphError):
     """The object store or the database failed. The message holds no key, since keys name signers."""
 
 
+class DatabaseError(StoreError):
+    """It was the database that failed."""
+
+
 class ClosedError(StoreError):
     """The line is not set up yet, or is being upgraded or restored."""
 

@@ -26,7 +26,7 @@ def report_on(line: Line, name: str) -> SignerReport:
     with line.database.snapshot() as db:
         signer, samples = db.signers.get(name), db.samples.of(name)
     if not signer.is_known:
-        raise NotFoundError(f"The line has no specimens of {name!r}. Add some with `paraph submit --enroll`.")
+        raise NotFoundError(f"There is no signer {name!r}. Enrol them first.")
     return SignerReport(
         signer=name,
         samples=[sample.report for sample in samples if sample.is_present],

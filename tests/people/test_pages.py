@@ -9,9 +9,8 @@ import paraph
 from paraph.synthetic import Signer
 from paraph.synthetic.documents import card_of
 from tests.commands import eventually
+from tests.people.browsing import TABLET
 from tests.signatures import blank, cheque, forged, genuine, opened, saved
-
-TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True}
 
 
 def sign_with_a_pen(page, strokes):

@@ -45,6 +45,11 @@ Reviewer = Annotated[User, _with_role(Role.REVIEWER)]
 Administrator = Annotated[User, _with_role()]
 
 
+def person_in(request: Request) -> User | None:
+    session = request.cookies.get(SESSION_COOKIE)
+    return person_with(the_line(), session) if session else None
+
+
 def is_same(given: str, secret: str) -> bool:
     return bool(secret) and secrets.compare_digest(given.encode(), secret.encode())
 
@@ -54,10 +59,9 @@ def _bearer_of(token: str) -> User | None:
 
 
 def _person(request: Request) -> User | None:
-    session = request.cookies.get(SESSION_COOKIE)
-    user = person_with(the_line(), session) if session else None
+    user = person_in(request)
     if user and request.method != "GET" and not is_same(request.headers.get(CSRF_HEADER, ""), user.csrf):
-        raise HTTPException(403, "The request lacks this session's CSRF token. Reload the page.")
+        raise HTTPException(403, "This page is from an earlier login. Reload it.")
     return user
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
 from paraph.common.settings import Settings
-from paraph.common.stores.errors import StoreError
+from paraph.common.stores.errors import DatabaseError
 from paraph.common.stores.sql.accounts import Accounts, Policies, Tokens
 from paraph.common.stores.sql.batches import Batches
 from paraph.common.stores.sql.cases import Cases, Reviews
@@ -82,7 +82,7 @@ class Database:
                 yield Transaction(connection)
         except (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", "every connection is in use")).partition("\n")[0]
-            raise StoreError(f"The database does not answer ({cause}).") from None
+            raise DatabaseError(f"The database does not answer ({cause}).") from None
 
 
 def _engine_for(settings: Settings) -> Engine:

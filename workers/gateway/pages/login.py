@@ -24,8 +24,8 @@ def home(user: Anyone) -> Response:
 
 
 @router.get("/login")
-def login_form(request: Request, then: str = "/") -> Response:
-    return _form(request, then)
+def login_form(request: Request, then: str = "/", ended: bool = False) -> Response:
+    return _form(request, then, problem="Your session has ended. Log in again." if ended else "")
 
 
 @router.post("/login")
@@ -41,6 +41,14 @@ def log_in(request: Request, name: Field = "", password: Field = "", csrf: Field
         return _form(request, then, 401, "The name or the password is wrong.", name)
     response = RedirectResponse(then if ON_THIS_SITE.fullmatch(then) else "/", 303)
     return _with_cookie(request, response, SESSION_COOKIE, session)
+
+
+@router.get("/session")
+def session(user: Anyone, check_stores: bool = False) -> dict[str, str]:
+    """An open page asks whether its person is still logged in, and during an outage whether that is over."""
+    if check_stores:
+        the_line().check_stores()
+    return {"name": user.name, "csrf": user.csrf}
 
 
 @router.post("/logout")

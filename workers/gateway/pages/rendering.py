@@ -7,6 +7,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from paraph.common.records.keys import file_name_in
 from paraph.workers.cli.output import score_text
 
 
@@ -26,9 +27,11 @@ def _odds(score: float) -> str:
 _templates = Environment(loader=PackageLoader("paraph.workers.gateway"), autoescape=True, undefined=StrictUndefined)
 _templates.filters |= {
     "data_url": _data_url,
+    "file_name": file_name_in,
     "odds": _odds,
     "score": score_text,
     "quoted": partial(quote, safe=""),
+    "words": lambda name: name.replace("_", " "),
     "moment": lambda moment: f"{moment:%Y-%m-%d %H:%M} UTC",
 }
 

@@ -15,6 +15,15 @@ class Claim:
     profile: str | None = None
     household: tuple[str, ...] = ()  # other signers at the address
 
+    @property
+    def names(self) -> list[str]:
+        return [*dict.fromkeys(filter(None, [self.signer, *self.signers]))]
+
+    @property
+    def members(self) -> list[str]:
+        """Those of the household who are not meant to sign."""
+        return [member for member in dict.fromkeys(self.household) if member not in self.names]
+
 
 def needed_of(need: str | None, holders: int) -> int | None:
     """How many must sign. None where `need` makes no sense."""

@@ -19,6 +19,7 @@ from paraph.verification import signatures_of, verify_inks, zone_of
 
 WIDTH_PX, TALLEST_PX, MARGIN_PX, CAPTION_PX = 1000, 700, 20, 70
 TALLEST_INK_PX = 220
+PAGE_PX = (WIDTH_PX - 2 * MARGIN_PX, TALLEST_PX)
 # Blue to red, which most colour-blind people can tell apart.
 SCALE = {0.9: (44, 123, 182), 1.5: (250, 190, 60), 2.2: (215, 25, 28)}
 LEGEND = ("as usual", "unusual", "far off")
@@ -32,7 +33,7 @@ def explain(template: Template, scan: Source, profile: str | Zone | None = None)
     inks = list(signatures_of(content, zone))
     result = verify_inks(template, inks)
     page = next(read_pages(content, result.box.page if result.box else 1))
-    panels = [(f"Page {page.number}", _with_boxes(page, [ink.box for ink in inks], result.box))]
+    panels = [(f"Page {page.number}", with_boxes(page, [ink.box for ink in inks], result.box))]
     for ink in [ink for ink in inks if ink.box == result.box][:1]:
         cleaned = cv2.cvtColor(fitted(~ink.mask, WIDTH_PX - 2 * MARGIN_PX, TALLEST_INK_PX), cv2.COLOR_GRAY2RGB)
         panels += [("The cleaned ink", cleaned), ("The comparison", comparison_picture(template, ink))]
@@ -46,8 +47,8 @@ def fitted(grey: Pixels, width: int, height: int, pixel_height: float = 1) -> Pi
     return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
 
 
-def _with_boxes(page: Page, boxes: Sequence[Box], chosen: Box | None) -> Pixels:
-    small = fitted(page.grey, WIDTH_PX - 2 * MARGIN_PX, TALLEST_PX, page.pixel_height)
+def with_boxes(page: Page, boxes: Sequence[Box], chosen: Box | None, largest: tuple[int, int] = PAGE_PX) -> Pixels:
+    small = fitted(page.grey, *largest, page.pixel_height)
     picture, scale = cv2.cvtColor(small, cv2.COLOR_GRAY2RGB), np.divide(small.shape, page.grey.shape)[::-1]
     cv2.rectangle(picture, (0, 0, *small.shape[::-1]), OTHER)
     for box in (box for box in boxes if box.page == page.number):

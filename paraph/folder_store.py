@@ -1,14 +1,17 @@
 """Templates in a folder, one file for each signer."""
 
 import hashlib
+from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import quote
 
 from paraph.errors import TemplateError, UnknownSignerError
+from paraph.folders import stamp_of
 from paraph.template import Template
 
 READABLE_CHARACTERS = 100
+TEMPLATES_IN_MEMORY = 16
 
 
 def file_name_of(signer: str) -> str:
@@ -39,15 +42,30 @@ class FolderStore:
             (self.folder / other_spelling).unlink(missing_ok=True)
 
     def get(self, signer: str) -> Template:
+        if template := self.find(signer):
+            return template
+        raise UnknownSignerError(self.why_unknown(signer))
+
+    def find(self, signer: str) -> Template | None:
         files = self._files_of(signer)
-        if not files:
-            raise UnknownSignerError(f"{self.folder} has no template for {signer!r}. Enrol the signer first.")
         if len(files) > 1:
             raise TemplateError(
                 f"{signer!r} has a template for each of two Unicode spellings: {files[0]} and {files[1]}. "
                 "Delete one, or enrol again with --replace."
             )
-        return Template.load(files[0])
+        return _loaded(files[0], stamp_of(files[0])) if files else None
+
+    def why_unknown(self, signer: str) -> str:
+        return f"{self.folder} has no template for {signer!r}. Enrol the signer first."
+
+    def stamp_of(self, signer: str) -> list[tuple[int, ...]]:
+        """Changes whenever the signer's template does."""
+        return [*map(stamp_of, self._files_of(signer))]
 
     def _files_of(self, signer: str) -> list[Path]:
         return [self.folder / name for name in file_names_of(signer) if (self.folder / name).exists()]
+
+
+@lru_cache(maxsize=TEMPLATES_IN_MEMORY)
+def _loaded(file: Path, _stamp: tuple[int, ...]) -> Template:
+    return Template.load(file)

@@ -9,8 +9,20 @@ SHIPPED = Path(__file__).parent / "models"
 
 
 def read_model(name: str) -> bytes:
-    """From the folder PARAPH_MODELS if it has that file, else as shipped."""
+    return path_of_model(name).read_bytes()
+
+
+def path_of_model(name: str) -> Path:
+    """In the folder PARAPH_MODELS if that has the file, else as shipped."""
     folder = Path(os.environ.get("PARAPH_MODELS") or SHIPPED)
     if not folder.is_dir():
         raise ConfigurationError(f"PARAPH_MODELS names {folder}, which is not a folder.")
-    return (folder / name if (folder / name).exists() else SHIPPED / name).read_bytes()
+    if not holds_models(folder):
+        raise ConfigurationError(
+            f"PARAPH_MODELS names {folder}, which holds no model. Name the --out folder of `paraph train`, or unset it."
+        )
+    return folder / name if (folder / name).exists() else SHIPPED / name
+
+
+def holds_models(folder: Path) -> bool:
+    return any((folder / file.name).is_file() for file in SHIPPED.iterdir())

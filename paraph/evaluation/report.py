@@ -1,27 +1,23 @@
 """A self-contained HTML page on an evaluation."""
 
-import base64
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, PackageLoader
-from PIL import Image
 
 from paraph.enrollment.specimen_files import read_specimens
 from paraph.errors import UnreadableError
 from paraph.evaluation.outcomes import Outcome
 from paraph.evaluation.plots import det_chart, score_chart
 from paraph.evaluation.trials import Kind, Trial
+from paraph.html_pages import ink_url, page_named
 
 MISTAKES = 4  # of each kind
 THUMBNAIL_PX = (300, 130)
 
 
 def html_report(corpus: Path, outcomes: Sequence[Outcome], protocol: str) -> str:
-    pages = Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return pages.get_template("report.html").render(
+    return page_named(__package__, "report.html").render(
         corpus=corpus.resolve().name,
         outcomes=outcomes,
         protocol=protocol,
@@ -45,7 +41,4 @@ def _thumbnail(file: Path) -> str | None:
         specimen = next(filter(None, read_specimens(file)))
     except (UnreadableError, StopIteration):
         return None
-    picture, png = Image.fromarray(~specimen.ink.mask), io.BytesIO()
-    picture.thumbnail(THUMBNAIL_PX)
-    picture.quantize(8).save(png, "PNG")
-    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    return ink_url(specimen.ink.mask, THUMBNAIL_PX)

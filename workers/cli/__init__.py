@@ -1,6 +1,7 @@
 """The command `paraph`. Each command imports what it needs when it runs, so that the others start quickly."""
 
 import gc
+import io
 import os
 import sys
 import traceback
@@ -28,6 +29,8 @@ def main() -> None:
     # Work is spread over processes, and more threads in each would only compete.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Windows gives a file or a pipe a code page of 256 letters
     gc.set_threshold(50_000)  # imports make many objects and no garbage
     try:
         app(prog_name="paraph")

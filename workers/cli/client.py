@@ -15,7 +15,7 @@ from typer import Argument, Exit, Option, Typer
 from paraph.common.records.exports import Format, Records
 from paraph.errors import ParaphError
 from paraph.results import Decision
-from paraph.workers.cli.folder import AsJson, Profile, Signer
+from paraph.workers.cli.options import AsJson, Profile, Signer
 from paraph.workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from typer import BadParameter, Option, Typer
 from paraph.errors import ConfigurationError
 from paraph.methods import DEFAULT_METHOD
 from paraph.workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Counts, Draws, Methods, VaryPens, tables_of
-from paraph.workers.cli.folder import AsJson
+from paraph.workers.cli.options import AsJson
 from paraph.workers.cli.output import print_table
 
 if TYPE_CHECKING:

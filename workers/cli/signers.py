@@ -7,7 +7,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer, confirm
 
 from paraph.workers.cli.client import connected_line
-from paraph.workers.cli.folder import AsJson, Signer, print_enrollment
+from paraph.workers.cli.folder import print_enrollment
+from paraph.workers.cli.options import AsJson, Signer
 from paraph.workers.cli.output import printable
 
 commands = Typer()

@@ -84,9 +84,10 @@ def scorers(corpus: Corpus, out: ModelFolder, methods: Methods = None, draws: Dr
     from paraph.calibration.thresholds import FILE_NAME, load_rules, write_rules
     from paraph.evaluation.fitting import FALSE_ACCEPT, FALSE_REJECT, fit_rules, fit_scorer
     from paraph.evaluation.trials import Plan
+    from paraph.model_files import holds_models
 
     out.mkdir(parents=True, exist_ok=True)
-    os.environ["PARAPH_MODELS"] = str(out)
+    os.environ["PARAPH_MODELS"] = str(out) if holds_models(out) else ""
     rules = list(load_rules()[0])
     plan = Plan(DEFAULT_METHOD, CALIBRATED_COUNTS, draws=draws, varies_pens=True, screens=False)
     for method, table in tables_of(corpus, methods or ["all"], plan).items():

@@ -59,14 +59,14 @@ class Row:
 
 
 class Sheet:
-    """The rows under the first line that names the needed columns. They can be read any number of times.
+    """The rows under the line that names the columns. They can be read any number of times.
 
     Needed and optional columns are found whatever their case and spacing. Others keep their names as typed.
     """
 
     def __init__(self, content: bytes, needed: Sequence[str], optional: Sequence[str] = ()) -> None:
         self.content = content
-        self._header_line, self._separator, headings = self._header(needed)
+        self._header_line, self._separator, headings = self._header(needed, {*needed, *optional})
         while not headings[-1]:
             headings.pop()
         self.columns = [
@@ -94,14 +94,14 @@ class Sheet:
         except LookupError:
             raise ConfigurationError(f"PARAPH_CSV_ENCODING is {encoding!r}, which is no encoding.") from None
 
-    def _header(self, needed: Sequence[str]) -> tuple[int, str, list[str]]:
+    def _header(self, needed: Sequence[str], known: set[str]) -> tuple[int, str, list[str]]:
         head = [line[: csv.field_size_limit()] for line in islice(self._lines(), LONGEST_HEAD)]
         tries = [(number, mark, _cells(line, mark)) for number, line in enumerate(head, 1) for mark in SEPARATORS]
         if not any(any(headings) for *_, headings in tries):
             raise SheetError("The file is empty.")
-        nearest = max(tries, key=lambda one: len({*map(_plain, one[2])} & {*needed}))
+        nearest = max(tries, key=lambda one: (len({*map(_plain, one[2])} & known), sum(map(bool, one[2])) > 1))
         if missing := [column for column in needed if column not in map(_plain, nearest[2])]:
-            if "\0" in head[0]:
+            if any("\0" in line for line in head):
                 raise SheetError(f"The file is a workbook, or text that is not UTF-8. {SAVE_AS_UTF_8}")
             found = ", ".join(filter(None, nearest[2]))[:200]
             raise SheetError(f"The file needs a column named {' and one named '.join(missing)}. It has: {found}")

@@ -7,8 +7,7 @@ from typing import Any
 
 from celery import signals
 
-from paraph.calibration.scorer import shipped_scorer
-from paraph.calibration.thresholds import load_rules
+from paraph.calibration.thresholds import check_rules
 from paraph.common.logs import log_as_json
 from paraph.common.stores.errors import OUTAGES
 from paraph.common.stores.line import the_line
@@ -22,9 +21,8 @@ def run_worker(queues: Sequence[str], processes: int) -> None:
     for queue in queues:
         import_module(f"paraph.tasks.{queue}")  # registers its tasks. Verifying alone needs far fewer libraries.
     # A wrong file of thresholds or models must stop the worker now, and not fail every scan.
-    load_rules()
+    check_rules(line.settings.method)
     profiles()
-    shipped_scorer(line.settings.method)
     signals.setup_logging.connect(lambda **_: log_as_json("worker"), weak=False)
 
     def on_heartbeat(**_: Any) -> None:

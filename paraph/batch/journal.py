@@ -12,7 +12,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from paraph.batch.verifying import Job
-from paraph.calibration.thresholds import load_rules
+from paraph.calibration.thresholds import installed_rules
 from paraph.folder_store import FolderStore
 from paraph.folders import stamp_of
 from paraph.model_files import SHIPPED, path_of_model
@@ -30,7 +30,7 @@ class Journal:
         self._store = store
         self._file = user_cache_path("paraph") / "journals" / _digest(manifest.resolve()).hex()
         models = [stamp_of(path_of_model(file.name)) for file in sorted(SHIPPED.iterdir())]
-        self._settings = _digest((version("paraph"), models, load_rules(), profiles()))
+        self._settings = _digest((version("paraph"), models, installed_rules(), profiles()))
         self._unsaved: list[tuple[bytes, str]] = []
         self._saved_at = 0.0
         self._database = self._opened()

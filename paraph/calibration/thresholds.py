@@ -3,13 +3,15 @@
 import json
 import math
 import os
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from paraph.calibration.scorer import Scorer, file_name, shipped_scorer
 from paraph.errors import ConfigurationError
-from paraph.methods import check_method
-from paraph.model_files import read_model
+from paraph.methods import check_method, method_named
+from paraph.model_files import SHIPPED, path_of_model
 from paraph.results import Thresholds
 
 FILE_NAME = "thresholds.json"
@@ -24,26 +26,40 @@ class Rule:
     from_tablet: bool
     reject: float
     accept: float
+    model: str | None = None  # whose scores they were measured on, as a result names it
+    only_stricter: bool = False  # no forgeries were measured, so the default `accept` still holds too
 
 
 def thresholds_for(method: str, references: int, from_tablet: bool, own: tuple[Rule, ...] | None = None) -> Thresholds:
-    """`own` stands in for the rules that the user has installed."""
-    defaults, installed = load_rules()
-    own = installed if own is None else own
-    default = _between(defaults, method, references, from_tablet)
+    """`own` stands in for the rules that the user has installed for this method."""
+    own = _own_rules(os.environ.get("PARAPH_THRESHOLDS"), method) if own is None else own
+    defaults = _default_rules(method)
+    default = _between(defaults, references, from_tablet) or _between(defaults, references, not from_tablet)
     assert default is not None
-    if measured := _between(own, method, references, from_tablet):
-        counts = [rule.references for rule in own if (rule.method, rule.from_tablet) == (method, from_tablet)]
-        return measured if references >= min(counts) else _most_careful([measured, default])
+    if measured := _between(own, references, from_tablet):
+        rules = [rule for rule in own if rule.from_tablet == from_tablet]
+        if references < min(rule.references for rule in rules):
+            return _most_careful([measured, default])
+        return replace(measured, accept=max(measured.accept, default.accept)) if rules[0].only_stricter else measured
     # The user's corpus had no such enrolments, so their thresholds may only make the defaults more careful.
-    other = _between(own, method, references, not from_tablet)
+    other = _between(own, references, not from_tablet)
     return _most_careful([default, other] if other else [default])
 
 
-def load_rules() -> tuple[tuple[Rule, ...], tuple[Rule, ...]]:
-    """The defaults, and the user's own from the file that PARAPH_THRESHOLDS names."""
+def installed_rules() -> tuple[Rule, ...]:
+    """The user's own, from the file that PARAPH_THRESHOLDS names."""
     path = os.environ.get("PARAPH_THRESHOLDS")
-    return _default_rules(), _own_rules(path) if path else ()
+    return read_rules(Path(path)) if path else ()
+
+
+def check_rules(method: str) -> None:
+    """Raises now what would else fail each scan, for this method and all that the user has thresholds for."""
+    for one in {method, *(rule.method for rule in installed_rules())}:
+        thresholds_for(one, 1, from_tablet=False)
+
+
+def made_for(scorer: Scorer, rules: Iterable[Rule]) -> list[Rule]:
+    return [replace(rule, model=_model_of(scorer)) for rule in rules]
 
 
 def read_rules(path: Path) -> tuple[Rule, ...]:
@@ -59,13 +75,37 @@ def write_rules(rules: list[Rule], path: Path) -> None:
 
 
 @cache
-def _default_rules() -> tuple[Rule, ...]:
-    return _parse(read_model(FILE_NAME))
+def _default_rules(method: str) -> tuple[Rule, ...]:
+    """They belong to a scorer, and outlast networks that were adapted. One that names none belongs to its neighbour."""
+    for file in (path_of_model(FILE_NAME), SHIPPED / FILE_NAME):
+        if rules := tuple(rule for rule in read_rules(file) if rule.method == method):
+            break
+    in_use, neighbour = path_of_model(file_name(method)), file.with_name(file_name(method))
+    is_beside = neighbour.exists() and neighbour.read_bytes() == in_use.read_bytes()
+    fits = (rule.model.endswith(shipped_scorer(method).fingerprint) if rule.model else is_beside for rule in rules)
+    if not (rules and all(fits)):
+        raise ConfigurationError(
+            f"The thresholds for {method} in {file} were made for another scorer than {in_use}. "
+            "Run `paraph train scorers`, which writes the two together."
+        )
+    return rules
 
 
 @cache
-def _own_rules(path: str) -> tuple[Rule, ...]:
-    return read_rules(Path(path))
+def _own_rules(path: str | None, method: str) -> tuple[Rule, ...]:
+    rules = tuple(rule for rule in installed_rules() if rule.method == method)
+    for rule in rules:
+        if rule.model != (in_use := _model_of(shipped_scorer(method))):
+            raise ConfigurationError(
+                f"The thresholds for {method} in {path} were made for another scorer or model "
+                f"({rule.model or 'an earlier one'}) than the one in use ({in_use}), whose scores mean something else. "
+                "Run `paraph calibrate` again, or unset PARAPH_THRESHOLDS."
+            )
+    return rules
+
+
+def _model_of(scorer: Scorer) -> str:
+    return f"{method_named(scorer.method).matcher.fingerprint()}/{scorer.fingerprint}"
 
 
 def _parse(content: bytes) -> tuple[Rule, ...]:
@@ -77,9 +117,9 @@ def _parse(content: bytes) -> tuple[Rule, ...]:
     return rules
 
 
-def _between(rules: tuple[Rule, ...], method: str, references: int, from_tablet: bool) -> Thresholds | None:
+def _between(rules: tuple[Rule, ...], references: int, from_tablet: bool) -> Thresholds | None:
     """From the measured counts of references on either side of this one."""
-    by_count = {rule.references: rule for rule in rules if (rule.method, rule.from_tablet) == (method, from_tablet)}
+    by_count = {rule.references: rule for rule in rules if rule.from_tablet == from_tablet}
     below = max((count for count in by_count if count <= references), default=None)
     above = min((count for count in by_count if count >= references), default=None)
     return _most_careful([by_count[count] for count in (below, above) if count]) if by_count else None

@@ -79,4 +79,4 @@ def _exceeded_by(share: float, values: Floats, weights: Floats) -> float:
 
 def _need_forgeries(table: Table) -> None:
     if Kind.SKILLED not in table.kinds[table.is_scored]:
-        raise CorpusError("This needs skilled forgeries: scans in WRITER/forged/.")
+        raise CorpusError("This needs scans in WRITER/forged/. Without any, only `calibrate --false-reject` works.")

@@ -1,6 +1,6 @@
 """Scores and decisions for trials, and their error rates by kind of enrolment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from paraph.evaluation.table import UNSCORED, Table
 from paraph.results import Decision
 
 FOLDS = 5
+AS_ENROLLED = 0  # in place of a count, so that writers with their own references make one outcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +22,19 @@ class Outcome:
     """Of one method with one kind of enrolment."""
 
     method: str
-    references: int
+    references: int  # the median, where they are the writers' own
+    are_own: bool
     source: str
     table: Table
     scores: Floats
+    decisions: Indices
     overall: Rates
     by_set: dict[str, Rates]
+
+    @property
+    def title(self) -> str:
+        references = f"own references (median {self.references})" if self.are_own else self.references
+        return f"{self.method}, {references} from {self.source}"
 
 
 def outcomes_of(method: str, table: Table, cross_validates: bool = False) -> list[Outcome]:
@@ -35,6 +43,8 @@ def outcomes_of(method: str, table: Table, cross_validates: bool = False) -> lis
     else:
         scores = table.scores(shipped_scorer(method))
         decisions = _decided(method, table, scores, None)
+    counts = table.references
+    table = replace(table, references=np.where([trial.is_own for trial in table.trials], AS_ENROLLED, counts))
 
     def rates(rows: Indices) -> Rates:
         return rates_of(table[rows], scores[rows], decisions[rows])
@@ -42,10 +52,12 @@ def outcomes_of(method: str, table: Table, cross_validates: bool = False) -> lis
     return [
         Outcome(
             method,
-            count,
+            round(float(np.median(counts[rows]))),
+            count == AS_ENROLLED,
             "tablet" if from_tablet else "scans",
             table[rows],
             scores[rows],
+            decisions[rows],
             rates(rows),
             {str(name): rates(rows & (table.set_names == name)) for name in np.unique(table.set_names[rows])},
         )

@@ -27,8 +27,11 @@ class Rates:
     random_eer_interval: tuple[float, float] | None
     cllr: float | None  # in bits: 0 is perfect, and 1 is no better than knowing nothing
     genuine_accepted: float | None
+    genuine_reviewed: float | None
     genuine_rejected: float | None
     skilled_accepted: float | None
+    skilled_reviewed: float | None
+    skilled_rejected: float | None
     random_accepted: float | None
     unscored: float
 
@@ -82,8 +85,11 @@ def rates_of(table: Table, scores: Floats, decisions: Indices) -> Rates:
         *_with_interval(pooled(Kind.RANDOM, equal_error_rate), sets),
         _rounded(_mean([pooled(Kind.SKILLED, cllr)(writers) for writers in sets])),
         share(Kind.GENUINE, Decision.ACCEPT),
+        share(Kind.GENUINE, Decision.REVIEW),
         share(Kind.GENUINE, Decision.REJECT),
         share(Kind.SKILLED, Decision.ACCEPT),
+        share(Kind.SKILLED, Decision.REVIEW),
+        share(Kind.SKILLED, Decision.REJECT),
         share(Kind.RANDOM, Decision.ACCEPT),
         round(100 * max(float(np.mean(scores[table.kinds == kind] == UNSCORED)) for kind in set(table.kinds)), 3),
     )

@@ -1,6 +1,6 @@
 """A self-contained HTML page on an evaluation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +16,12 @@ MISTAKES = 4  # of each kind
 THUMBNAIL_PX = (300, 130)
 
 
-def html_report(corpus: Path, outcomes: Sequence[Outcome], protocol: str) -> str:
+def html_report(corpus: Path, outcomes: Sequence[Outcome], protocol: str, unreadable: Mapping[Path, str]) -> str:
     return page_named(__package__, "report.html").render(
         corpus=corpus.resolve().name,
         outcomes=outcomes,
         protocol=protocol,
+        unreadable={file.relative_to(corpus): cause for file, cause in unreadable.items()},
         charts=lambda outcome: (det_chart(outcome), score_chart(outcome)),
         worst=_worst,
         thumbnail=_thumbnail,

@@ -31,7 +31,7 @@ class Table:
             np.array(trials, object),
             np.array([trial.set_name for trial in trials]),
             np.unique([f"{trial.set_name}/{trial.writer}" for trial in trials], return_inverse=True)[1],
-            np.array([len(trial.enrolled_from) for trial in trials]),
+            np.array([trial.references_kept if trial.is_own else len(trial.enrolled_from) for trial in trials]),
             np.array([trial.from_tablet for trial in trials]),
             np.array([trial.kind for trial in trials]),
             np.array([trial.features is not None for trial in trials]),

@@ -24,6 +24,7 @@ from paraph.template import Template
 
 STRANGERS = 8  # for each enrolment
 STRANGER_POOL = 24
+Draw = tuple[tuple[Path, ...], list[Path], list[Path]]  # the references; the genuine and the strangers' scans to test
 
 
 class Kind(IntEnum):
@@ -40,6 +41,7 @@ class Plan:
     draws: int = 3
     varies_pens: bool = False
     screens: bool = True  # off while the scorer that screening needs is itself being fitted
+    keeps_references: bool = True  # else a writer's own references are drawn from, as any genuine sample is
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Trial:
     features: Floats | None  # None where the enrolment or the scan was refused
     references_kept: int = 1
     is_disputed: bool = False
+    is_own: bool = False  # enrolled from the writer's own references, and not from a draw
 
 
 def run_trials(writers: Sequence[Writer], plan: Plan) -> Iterator[list[Trial]]:
@@ -75,27 +78,38 @@ def _try_writer(plan: Plan, job: tuple[Writer, list[Path]]) -> list[Trial]:
         specimen = read(scan)[0].specimen
         return None if specimen is None else matcher.preprocess(specimen.ink)
 
-    for from_tablet, count, draw in product(plan.from_tablet, plan.references, range(plan.draws)):
-        pool = writer.genuine.traces if from_tablet else writer.genuine.scans
-        if len(pool) < count:
-            continue
-        rng = random.Random(f"{writer.set_name} {writer.name} {from_tablet} {count} {draw}")
-        chosen = tuple(rng.sample(pool, count))
+    is_own = plan.keeps_references and bool(writer.references.files)
+    for chosen, genuine, others in _as_enrolled(writer, strangers) if is_own else _drawn(writer, strangers, plan):
         template = _enrolled([sample for file in chosen for sample in read(file)], plan)
-        acts = {file.stem for file in chosen}
-        scans = {
-            Kind.GENUINE: [scan for scan in writer.genuine.scans if scan.stem not in acts],
-            Kind.SKILLED: list(writer.forged.scans),
-            Kind.RANDOM: rng.sample(strangers, min(len(strangers), STRANGERS)),
-        }
-        for kind, scan in [(one, scan) for one in Kind for scan in scans[one]]:
-            trial = partial(Trial, writer.set_name, writer.name, chosen, from_tablet, scan, kind)
-            if template is None or prepared(scan) is None:
-                trials.append(trial(None))
-            else:
-                features = matcher.extract(template.learned, matcher.overlay(template.learned, prepared(scan)))
-                trials.append(trial(features, template.references, template.is_disputed))
+        is_traced = chosen[0] in writer.references.traces + writer.genuine.traces
+        from_tablet = template.from_tablet if is_own and template else is_traced
+        if from_tablet not in plan.from_tablet:
+            continue
+        kept, is_disputed = (template.references, template.is_disputed) if template else (1, False)
+        for kind, scans in zip(Kind, (genuine, writer.forged.scans, others), strict=True):
+            for scan in scans:
+                features = None
+                if template and prepared(scan) is not None:
+                    features = matcher.extract(template.learned, matcher.overlay(template.learned, prepared(scan)))
+                enrolment = (writer.set_name, writer.name, chosen, from_tablet)
+                trials.append(Trial(*enrolment, scan, kind, features, kept, is_disputed, is_own))
     return trials
+
+
+def _as_enrolled(writer: Writer, strangers: list[Path]) -> Iterator[Draw]:
+    acts = {trace.stem for trace in writer.references.traces} - {scan.stem for scan in writer.references.scans}
+    yield writer.references.files, [scan for scan in writer.genuine.scans if scan.stem not in acts], strangers
+
+
+def _drawn(writer: Writer, strangers: list[Path], plan: Plan) -> Iterator[Draw]:
+    scans, traces = writer.references.scans + writer.genuine.scans, writer.references.traces + writer.genuine.traces
+    for from_tablet, count, draw in product(plan.from_tablet, plan.references, range(plan.draws)):
+        if len(pool := traces if from_tablet else scans) >= count:
+            rng = random.Random(f"{writer.set_name} {writer.name} {from_tablet} {count} {draw}")
+            chosen = tuple(rng.sample(pool, count))
+            acts = {file.stem for file in chosen}
+            others = rng.sample(strangers, min(len(strangers), STRANGERS))
+            yield chosen, [scan for scan in scans if scan.stem not in acts], others
 
 
 def _enrolled(samples: list[Sample], plan: Plan) -> Template | None:

@@ -43,8 +43,10 @@ def unpacked(bits: Pixels) -> Pixels:
 
 
 def read_hand(writer: Writer) -> Hand:
-    genuine, forged = (_acts(samples.scans, samples.traces) for samples in (writer.genuine, writer.forged))
-    return Hand(writer.set_name, genuine, forged)
+    references, genuine, forged = (
+        _acts(samples.scans, samples.traces) for samples in (writer.references, writer.genuine, writer.forged)
+    )
+    return Hand(writer.set_name, references + genuine, forged)
 
 
 def device_folders(root: Path) -> list[Path]:

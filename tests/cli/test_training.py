@@ -6,6 +6,7 @@ from PIL import ImageFont
 
 from paraph.corpus import read_corpus
 from paraph.folder_store import FolderStore
+from paraph.synthetic.corpus import write_corpus
 from paraph.training.hands import read_hand
 from paraph.training.matching_lesson import MatchingLesson
 from paraph.training.outline_pool import outlines_of
@@ -19,11 +20,14 @@ def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpu
     for writer, occasion in product((1, 2), range(3)):
         (name := tmp_path / "devices" / str(writer) / "name").mkdir(parents=True, exist_ok=True)
         (name / f"{occasion}.png").write_bytes(genuine(writer, occasion))
+    write_corpus(tmp_path / "many", writers=20, genuine=3, forged=1)
+    for trace in tmp_path.glob("many/**/*.json"):
+        trace.unlink()  # so the template, which is from a tablet, is of a kind that the scorer never saw
     for stage in (
-        ["networks", "--steps=12", f"--devices={tmp_path / 'devices'}"],
-        ["scorers", "--method=elastic", "--draws=1"],
+        ["networks", corpus, "--steps=12", f"--devices={tmp_path / 'devices'}"],
+        ["scorers", tmp_path / "many", "--method=elastic", "--draws=1"],
     ):
-        finished = run("train", *stage, corpus, "--out", models)
+        finished = run("train", *stage, "--out", models)
         assert finished.returncode == 0, finished.stderr
     FolderStore(tmp_path).put("a", template)
     for signer in (1, 2):

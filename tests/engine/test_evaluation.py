@@ -12,6 +12,7 @@ from paraph.evaluation.fitting import fit_rules, fit_scorer
 from paraph.evaluation.rates import cllr, equal_error_rate, rates_of
 from paraph.evaluation.table import Table
 from paraph.evaluation.trials import Kind, Trial
+from paraph.evaluation.without_forgeries import fit_rejects
 from paraph.results import Thresholds
 
 
@@ -61,6 +62,14 @@ def test_thresholds_let_through_the_shares_that_were_asked_for():
     table = table_of([(0, kind, np.ones(1)) for kind in (Kind.GENUINE, Kind.SKILLED) for _ in range(2000)])
     [rule] = fit_rules("elastic", table, np.concatenate([normal(2), normal(0)]), false_accept=0.01, false_reject=0.005)
     assert (rule.reject, rule.accept) == pytest.approx((2 - 2.576, 2.326), abs=0.03)
+
+
+@pytest.mark.parametrize("strangers", [-9, 2])
+def test_without_forgeries_the_rejects_are_as_asked_and_only_strangers_raise_the_bar(strangers):
+    table = table_of([(0, kind, np.ones(1)) for kind in (Kind.GENUINE, Kind.RANDOM) for _ in range(2000)])
+    [rule] = fit_rejects("elastic", table, np.concatenate([normal(1), normal(strangers)]), false_reject=0.05)
+    accept = max(thresholds_for("elastic", 1, False).accept, strangers + 3.09)
+    assert (rule.reject, rule.accept) == pytest.approx((1 - 1.645, accept), abs=0.08)
 
 
 def forgeries_around(means):

@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option, Typer
 
-from paraph.errors import ConfigurationError
+from paraph.errors import ConfigurationError, CorpusError
 from paraph.methods import DEFAULT_METHOD
-from paraph.workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Draws, Methods, tables_of
+from paraph.workers.cli.corpus_options import CALIBRATED_COUNTS, Corpus, Draws, Methods, name_unreadable, tables_of
 from paraph.workers.cli.output import with_progress
 
 if TYPE_CHECKING:
+    from paraph.corpus import Writer
     from paraph.training.hands import Hand
     from paraph.training.lesson import Lesson
 
 commands = Typer(name="train", help="Remake the shipped models from a corpus.", no_args_is_help=True)
 
+FEWEST_WRITERS = 20
 ModelFolder = Annotated[Path, Option("--out", file_okay=False, help="Where the models go.")]
 Steps = Annotated[int | None, Option(min=1, help="[default: as for the shipped models]")]
 Seed = Annotated[int, Option(min=0)]
@@ -81,22 +83,36 @@ def scorers(corpus: Corpus, out: ModelFolder, methods: Methods = None, draws: Dr
     import os
 
     from paraph.calibration.scorer import file_name
-    from paraph.calibration.thresholds import FILE_NAME, load_rules, write_rules
+    from paraph.calibration.thresholds import FILE_NAME, made_for, read_rules, write_rules
+    from paraph.corpus import read_corpus
     from paraph.evaluation.fitting import FALSE_ACCEPT, FALSE_REJECT, fit_rules, fit_scorer
     from paraph.evaluation.trials import Plan
     from paraph.model_files import holds_models
 
-    out.mkdir(parents=True, exist_ok=True)
+    writers = read_corpus(corpus)
+    _check_enough_to_fit(writers)
+    name_unreadable(writers)
     os.environ["PARAPH_MODELS"] = str(out) if holds_models(out) else ""
-    rules = list(load_rules()[0])
-    plan = Plan(DEFAULT_METHOD, CALIBRATED_COUNTS, draws=draws, varies_pens=True, screens=False)
-    for method, table in tables_of(corpus, methods or ["all"], plan).items():
+    out.mkdir(parents=True, exist_ok=True)
+    rules = list(read_rules(out / FILE_NAME)) if (out / FILE_NAME).exists() else []
+    plan = Plan(DEFAULT_METHOD, CALIBRATED_COUNTS, draws=draws, varies_pens=True, screens=False, keeps_references=False)
+    for method, table in tables_of(writers, methods or ["all"], plan).items():
         scorer = fit_scorer(method, table)
-        (out / file_name(method)).write_bytes(scorer.to_bytes())
         rules = [rule for rule in rules if rule.method != method]
-        rules += fit_rules(method, table, table.scores(scorer), FALSE_ACCEPT, FALSE_REJECT)
-    write_rules(rules, out / FILE_NAME)
+        rules += made_for(scorer, fit_rules(method, table, table.scores(scorer), FALSE_ACCEPT, FALSE_REJECT))
+        (out / file_name(method)).write_bytes(scorer.to_bytes())
+        write_rules(rules, out / FILE_NAME)
     print(f"To use these models: export PARAPH_MODELS={out.resolve()}")
+
+
+def _check_enough_to_fit(writers: list["Writer"]) -> None:
+    usable = [one for one in writers if one.forged.scans and len(one.references.files + one.genuine.files) > 1]
+    if len(usable) < FEWEST_WRITERS:
+        raise CorpusError(
+            f"A scorer needs {FEWEST_WRITERS} writers or more with genuine and forged scans, and the corpus has "
+            f"{len(usable)}. One that is fitted on fewer accepts more forgeries of other writers than it promises. "
+            "Keep the shipped scorer, and set your thresholds with `paraph calibrate`."
+        )
 
 
 def _check_extra() -> None:

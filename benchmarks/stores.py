@@ -1,7 +1,7 @@
 """How the line bears large numbers of results, of signers and of waiting scans."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
@@ -11,6 +11,7 @@ from typing import Any
 from benchmarks.measuring import Crops, Row, wall_ms
 from paraph.common.records.cases import Kind, Review
 from paraph.common.records.scans import ScanResult, now
+from paraph.common.records.searching import searched_text
 from paraph.common.records.signers import Signer
 from paraph.common.stores.sql.cases import row_of
 from paraph.common.stores.sql.results import hour_of
@@ -31,6 +32,12 @@ REQUESTS = {
     "100 rejects": "/api/v1/results?limit=100&decision=reject",
     "a signer's rejects": "/api/v1/results?signer=7&decision=reject",
     "the Results page for an old day": f"/results?day={OLD_DAY}&decision=accept",
+    "a search that finds many results": "/results?search=77",
+    "a search that finds one result": "/results?search=777777.TIF",
+    "a search that finds one reject": "/results?search=777775.TIF&decision=reject",
+    "the results that people rejected": "/results?person=reject",
+    "a search that finds one signer": "/signers?search=77777",
+    "near names": "/api/v1/signers?near=77777",
     "100 signers": "/api/v1/signers?starting=5",
     "the next case": "/api/v1/cases/claim",
     "the overview": "/overview",
@@ -68,7 +75,7 @@ def _timings(line: RunningLine) -> list[float]:
 
 def _rows(places: range, numbers: Counter[tuple[str, int]]) -> dict[str, list[dict[str, Any]]]:
     """Straight into the tables. Every fifth is a reject, of which half wait for a person and half have a review."""
-    tables: dict[str, list[Any]] = {name: [] for name in ("results", "result_signers", "cases", "reviews", "signers")}
+    tables: dict[str, list[Any]] = defaultdict(list)
     for place in places:
         result = _result(place)
         position, group = int(result.finished_at.timestamp() * 1e9), (result.decision, hour_of(result.finished_at))
@@ -79,12 +86,13 @@ def _rows(places: range, numbers: Counter[tuple[str, int]]) -> dict[str, list[di
             | {"is_due": False, "record": result.model_dump_json()}
         )
         tables["result_signers"].append({"signer": result.signer, "position": position})
+        tables["result_texts"].append({"position": position, "text": searched_text(result)})
         if place % 10 == 0:
             tables["cases"].append({"id": result.id, "signer": result.signer, "rank": place})
         if place % 10 == 5:
             tables["reviews"].append(_review(result))
         if place < RESULTS // RESULTS_A_SIGNER:
-            tables["signers"].append(vars(Signer(str(place), revision="0", template="0")))
+            tables["signers"].append(vars(Signer(str(place), revision="0", template="0")) | {"folded": str(place)})
     return tables
 
 

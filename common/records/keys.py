@@ -54,12 +54,17 @@ def folder_of(key: str) -> str | None:
     return found[0] if found else None
 
 
+def decoded_key(key: str) -> str:
+    """A key, or a part of one, as it was typed."""
+    return composed(decode(key.replace(CONTINUED, "")))
+
+
 def file_name_in(key: str) -> str:
     return composed(decode(key.replace(CONTINUED, "").rpartition("/")[2]))
 
 
 def signer_in(folder: str) -> str:
-    return composed(decode(folder.replace(CONTINUED, "")))
+    return decoded_key(folder)
 
 
 def signer_of(key: str, metadata_signer: str | None = None) -> str | None:

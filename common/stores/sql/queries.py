@@ -1,11 +1,14 @@
 """What the classes of queries share."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Insert, Table
+from sqlalchemy import ColumnElement, Connection, Insert, Table, and_, true
 from sqlalchemy.dialects import postgresql, sqlite
+
+from paraph.common.records.searching import words_in
 
 
 class Queries:
@@ -25,6 +28,16 @@ class Queries:
     def _write(self, table: Table, rows: Sequence[Mapping[str, Any]], replaces: bool) -> None:
         if rows:
             self._run(_upsert(self._connection.dialect.name, table, replaces), rows)
+
+
+def has_words(folded_text: ColumnElement[str], search: str) -> ColumnElement[bool]:
+    """Whether each word of the search is some part of the text."""
+    return and_(true(), *(has_part(folded_text, word) for word in words_in(search)))
+
+
+def has_part(text: ColumnElement[str], part: str) -> ColumnElement[bool]:
+    escaped = re.sub(r"[%_^]", r"^\g<0>", part)
+    return text.like(f"%{escaped}%", escape="^")  # as one value, which SQLite need not join for each row
 
 
 @cache

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, cast, delete, exists, func, insert, select, update
 
 from paraph.common.records.keys import file_name_in
-from paraph.common.records.listings import PAGE, Selection
+from paraph.common.records.listings import PAGE, Person, Selection
 from paraph.common.records.scans import ScanJob, ScanResult
-from paraph.common.stores.sql.queries import Queries
-from paraph.common.stores.sql.schema import result_signers, results, state
+from paraph.common.records.searching import searched_text
+from paraph.common.stores.sql.queries import Queries, has_words
+from paraph.common.stores.sql.schema import cases, result_signers, result_texts, results, reviews, state
 from paraph.common.stores.sql.state import Fact
 from paraph.results import Decision
 
@@ -25,7 +26,7 @@ HIGHEST = select(
     .where(results.c.decision == bindparam("decision"), results.c.hour == bindparam("hour"))
     .scalar_subquery(),
 )
-INSERT_RESULT, INSERT_SIGNER = insert(results), insert(result_signers)
+INSERT_RESULT, INSERT_SIGNER, INSERT_TEXT = insert(results), insert(result_signers), insert(result_texts)
 
 
 class Placed(NamedTuple):
@@ -79,6 +80,7 @@ class Results(Queries):
             "record": result.model_dump_json(),
         }
         self._run(INSERT_RESULT, row | group)
+        self._run(INSERT_TEXT, {"position": position, "text": searched_text(result)})
         if result.names:
             self._run(INSERT_SIGNER, [{"signer": name, "position": position} for name in result.names])
         return position
@@ -89,6 +91,7 @@ class Results(Queries):
         removal = delete(results).where(results.c.id == replaceable.id).returning(results.c.position)
         position, link = self._run(removal).scalar_one(), result_signers.c
         self._run(delete(result_signers).where(link.signer.in_(replaceable.names), link.position == position))
+        self._run(delete(result_texts).where(result_texts.c.position == position))
 
     def retire_positions(self, up_to: int) -> None:
         _, retired, _ = self._run(HIGHEST, {"decision": "", "hour": 0}).one()
@@ -132,10 +135,17 @@ class Results(Queries):
             query = query.where(results.c.file_name == selection.file_name)
         if selection.batch is not None:
             query = query.where(results.c.batch == selection.batch)
+        is_named = any((selection.signer, selection.file_name, selection.batch))
+        if selection.text:
+            position = position if is_named else result_texts.c.position
+            query = query.join(result_texts, result_texts.c.position == results.c.position)
+            query = query.where(has_words(result_texts.c.text, selection.text))
+        if selection.person is not None:
+            query = query.where(_is_with(selection.person, position))
         if selection.decision is not None:
             # The empty text keeps the planner from this index where a name narrows the search far more.
-            is_named = any((selection.signer, selection.file_name, selection.batch))
-            query = query.where((results.c.decision + "" if is_named else results.c.decision) == selection.decision)
+            decision = results.c.decision + "" if is_named or selection.text else results.c.decision
+            query = query.where(decision == selection.decision)
         if selection.period:
             query = query.where(*self._within(*selection.period, position))
         return query, position
@@ -153,6 +163,16 @@ class Results(Queries):
 
     def _jobs(self, statement: Any) -> list[ScanJob]:
         return [_job(row) for row in self._run(statement)]
+
+
+def _is_with(person: Person, position: ColumnElement[int]) -> ColumnElement[bool]:
+    if person is Person.NONE:
+        return ~exists().where(reviews.c.id == results.c.id)
+    decided = select(reviews.c.id).where(reviews.c.is_latest, reviews.c.decision == person)
+    # Starting from the few cases is quicker than asking of every result whether it has one.
+    theirs = results.alias()
+    ids = select(cases.c.id) if person is Person.WAITING else decided
+    return position.in_(select(theirs.c.position).where(theirs.c.id.in_(ids)))
 
 
 def _job(row: Any) -> ScanJob:

@@ -36,6 +36,8 @@ results = Table(
 )
 Index("results_due", results.c.position, sqlite_where=results.c.is_due == True, postgresql_where=results.c.is_due)  # noqa: E712
 result_signers = Table("result_signers", metadata, Key("signer", Name), Key("position", BigInteger))
+# A table of its own and a narrow one, since a search for part of a word reads all of it.
+result_texts = Table("result_texts", metadata, Key("position", Position), Column("text", AnyText))
 finished_uploads = Table("finished_uploads", metadata, Key("id", Ascii))
 imprints = Table(
     "imprints",
@@ -141,6 +143,8 @@ signers = Table(
     Column("warnings", JSON),
     Optional("problem", AnyText),
     Column("has_failed", Boolean),
+    Column("folded", Name, server_default=""),  # the name without case and accents
+    Index("signers_by_folded_name", "folded"),
     Index("signers_by_staleness", "is_stale"),
     Index("signers_by_dispute", "is_disputed"),
 )

@@ -3,19 +3,31 @@
 import secrets
 from dataclasses import replace
 from datetime import datetime
+from functools import reduce
+from operator import add
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, or_, select
+from sqlalchemy import ColumnElement, Integer, bindparam, cast, delete, desc, exists, func, or_, select, tuple_
 
 from paraph.common.records.scans import now
+from paraph.common.records.searching import folded, fragments_of, nearest
 from paraph.common.records.signers import Signer, StoredSample
 from paraph.common.stores.errors import OvertakenError
-from paraph.common.stores.sql.queries import Queries
+from paraph.common.stores.sql.queries import Queries, has_part, has_words
 from paraph.common.stores.sql.schema import erasures, samples, signers
 
-BY_NAME = select(signers).where(signers.c.name == bindparam("name"))
+BY_NAME = select(*(column for column in signers.c if column.name != "folded")).where(
+    signers.c.name == bindparam("name")
+)
 REVISION = select(signers.c.revision).where(signers.c.name == bindparam("name"))
+IS_SHOWN = or_(  # only signers with something to show are listed
+    signers.c.template.is_not(None),
+    signers.c.has_failed,
+    signers.c.is_being_erased,
+    exists().where(samples.c.signer == signers.c.name, samples.c.is_present),
+)
 LAST_CHARACTER = "\U0010ffff"
+NEAR_CANDIDATES = 100
 
 
 class Signers(Queries):
@@ -31,7 +43,7 @@ class Signers(Queries):
         """Raises OvertakenError unless the signer is still as it was read."""
         self.check_unchanged(signer.name, signer.revision)
         changed = replace(signer, revision=secrets.token_hex(8), **changes)
-        self._put(signers, vars(changed))
+        self._put(signers, vars(changed) | {"folded": folded(changed.name)})
         return changed
 
     def mark_stale(self, name: str, **changes: Any) -> None:
@@ -41,13 +53,30 @@ class Signers(Queries):
         self._run(delete(signers).where(signers.c.name == name))
 
     def names(self, starting: str, after: str, count: int) -> list[str]:
-        """Those with something to show, in the order of their bytes."""
+        """In the order of their bytes."""
         name = signers.c.name
-        has_samples = exists().where(samples.c.signer == name, samples.c.is_present)
-        is_shown = or_(signers.c.template.is_not(None), signers.c.has_failed, signers.c.is_being_erased, has_samples)
         start = name > after if after >= starting else name >= starting
-        query = select(name).where(start, name < starting + LAST_CHARACTER, is_shown).order_by(name).limit(count)
+        query = select(name).where(start, name < starting + LAST_CHARACTER, IS_SHOWN).order_by(name).limit(count)
         return list(self._run(query).scalars())
+
+    def search(self, text: str, beyond: str, count: int, backwards: bool = False) -> list[str]:
+        """In alphabetical order, from the name after `beyond`. Or backwards, from the one before it."""
+        order = (signers.c.folded, signers.c.name)
+        place, start = tuple_(*order), (folded(beyond), beyond)
+        query = select(signers.c.name).where(has_words(signers.c.folded, text), IS_SHOWN)
+        query = query.where(place < start if backwards else place > start)
+        return list(self._run(query.order_by(*(map(desc, order) if backwards else order)).limit(count)).scalars())
+
+    def near(self, name: str, count: int) -> list[str]:
+        """The name itself if it is known, and then those that may have been meant."""
+        shared = [has_part(signers.c.folded, fragment) for fragment in fragments_of(name)]
+        order = (
+            desc(signers.c.name == name),
+            desc(reduce(add, (cast(is_shared, Integer) for is_shared in shared))),
+            func.abs(func.length(signers.c.folded) - len(name)),
+        )
+        query = select(signers.c.name).where(or_(*shared), IS_SHOWN).order_by(*order).limit(NEAR_CANDIDATES)
+        return nearest(name, self._run(query).scalars())[:count]
 
     def stale(self) -> list[str]:
         return list(self._run(select(signers.c.name).where(signers.c.is_stale)).scalars())

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from paraph.common.records.cases import ReviewedResult
 from paraph.common.records.exports import Format, Records
 from paraph.common.records.keys import SignerId, composed
-from paraph.common.records.listings import CURSOR_PATTERN, PAGE, Selection, cursor_at, position_of
+from paraph.common.records.listings import CURSOR_PATTERN, PAGE, Person, Selection, cursor_at, position_of
 from paraph.common.stores.line import the_line
 from paraph.common.workflows.export import export
 from paraph.common.workflows.listing import page_of_results
@@ -39,9 +39,16 @@ def list_results(
     decision: Decision | None = None,
     file: Annotated[str | None, Query(description="A file's name, in any folder.")] = None,
     day: Annotated[date | None, Query(description="On which it finished, in UTC.")] = None,
+    since: Annotated[date | None, Query(description="The first such day.")] = None,
+    until: Annotated[date | None, Query(description="The last such day.")] = None,
+    search: Annotated[str | None, Query(max_length=200, description="Parts of a name or a file name.")] = None,
+    person: Person | None = None,
+    batch: str | None = None,
 ) -> ResultPage:
     """Results in the order in which they finished."""
-    selection = Selection(signer, decision, file and composed(file), day)
+    selection = Selection(
+        signer, decision, file and composed(file), day, batch and composed(batch), since, until, search, person
+    )
     page = page_of_results(the_line(), selection, position_of(after), limit + 1)
     cursor = cursor_at(page[:limit][-1][0]) if page else after
     results = [result for _, result in page[:limit]]

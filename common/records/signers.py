@@ -1,13 +1,19 @@
 """A signer, and the samples that they gave."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from paraph.common.records.keys import file_name_in
 from paraph.common.records.scans import now
 from paraph.enrollment.reports import ADMITTED, SampleReport, Status
+
+# A key and its version or content, the number among the file's samples, and the file from which a cutout was taken.
+SAMPLE_NAME = re.compile(r"(?P<key>.+?/.+?)@[\w.+/=-]+(?: #(?P<number>\d+))?(?: from (?P<card>.+))?", re.DOTALL)
+FROM_THE_PAD = re.compile(r"capture-pad-[\d-]+\.json")
 
 
 @dataclass(frozen=True)
@@ -75,3 +81,14 @@ class StoredSample:
 
 def basis_of(samples: Iterable[StoredSample]) -> str:
     return hashlib.sha256(" ".join(sample.id for sample in samples if sample.counts).encode()).hexdigest()
+
+
+def title_of(sample_name: str) -> str:
+    """For people, who know a sample by its file and not by its key."""
+    if sample_name.startswith(("kept from ", "template ")) and "/" not in sample_name:
+        return "Kept from a document" if sample_name.startswith("kept") else "From a copied template"
+    if not (parts := SAMPLE_NAME.fullmatch(sample_name)):
+        return file_name_in(sample_name)
+    file = parts["card"] or file_name_in(parts["key"])
+    file = "Capture pad" if FROM_THE_PAD.fullmatch(file) else file
+    return f"{file}, sample {parts['number']}" if parts["number"] else file

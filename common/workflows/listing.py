@@ -22,14 +22,15 @@ class SignerReport(BaseModel):
     learning: bool  # new specimens or rulings are waiting to be learned
 
 
-def report_on(line: Line, name: str) -> SignerReport:
+def report_on(line: Line, name: str, file: str | None = None) -> SignerReport:
+    """With `file`, a SHA-256, only the samples that came in those bytes."""
     with line.database.snapshot() as db:
         signer, samples = db.signers.get(name), db.samples.of(name)
     if not signer.is_known:
         raise NotFoundError(f"There is no signer {name!r}. Enrol them first.")
     return SignerReport(
         signer=name,
-        samples=[sample.report for sample in samples if sample.is_present],
+        samples=[sample.report for sample in samples if sample.is_present and file in (None, sample.file)],
         warnings=signer.warnings + [DISPUTED] * signer.is_disputed,
         problem=signer.problem,
         disputed=signer.is_disputed,

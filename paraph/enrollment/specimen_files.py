@@ -1,5 +1,6 @@
 """Reads the specimens in a pen file or on a scan."""
 
+from paraph.enrollment.cutouts import cutouts_in, specimens_of
 from paraph.enrollment.specimens import Specimen
 from paraph.finding.signatures import signatures_in
 from paraph.ink.drawing import draw_ink
@@ -15,7 +16,8 @@ def read_specimens(source: Source) -> list[Specimen | None]:
     """One entry for each sample in the file: None where it holds no signature."""
     content = load(source)
     if isinstance(content, bytes) and not is_scan(content):
-        return [from_trace(trace) for trace in read_traces(content)]
+        traces, cut = read_traces(content), specimens_of(cutouts_in(content))
+        return [cut.get(place) or from_trace(trace) for place, trace in enumerate(traces)]
     return [Specimen(ink) for ink in signatures_in(content)] or [None]
 
 

@@ -6,7 +6,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from paraph import limits
 from paraph.errors import LimitError
 
-UPLOADS = {"/api/v1/scans", "/api/v1/verify", "/api/v1/enrollments", "/api/v1/enrollments/check", "/events"}
+UPLOADS = {
+    "/api/v1/scans",
+    "/api/v1/verify",
+    "/api/v1/enrollments",
+    "/api/v1/enrollments/check",
+    "/api/v1/enrollments/cut",
+    "/events",
+}
 HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'"),
     (b"x-content-type-options", b"nosniff"),

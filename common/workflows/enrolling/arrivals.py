@@ -15,6 +15,7 @@ from paraph.common.stores.specimens import identity_of
 from paraph.common.stores.sql.database import Transaction
 from paraph.common.workflows.enrolling.judging import judge
 from paraph.copies import Imprint
+from paraph.enrollment.cutouts import cutouts_in
 from paraph.enrollment.learning import Sample, read_samples
 from paraph.enrollment.reports import SampleReport
 from paraph.enrollment.specimens import Specimen
@@ -45,7 +46,8 @@ class SpecimenFile:
             limits.SAMPLES.check(len(samples))
         except UnreadableError as error:
             return [Sample(name, None, self.problem or str(error))]
-        return samples
+        cards = {place: f" from {cutout.file}" for place, cutout in cutouts_in(self.content).items()}
+        return [replace(sample, name=sample.name + cards.get(place, "")) for place, sample in enumerate(samples)]
 
 
 def take_in_files(line: Line, signer: Signer, entries: Sequence[Entry]) -> tuple[Signer, bool]:

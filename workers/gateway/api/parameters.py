@@ -10,6 +10,7 @@ from paraph.common.records.scans import now
 from paraph.errors import UnreadableError
 
 ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"
+BOX_PATTERN = r"^[1-9][0-9]{0,5}(,[0-9]{1,6}){2}(,[1-9][0-9]{0,5}){2}$"
 Id = Annotated[str, Path(pattern=ID_PATTERN)]
 Signer = Annotated[SignerId, Query(min_length=1, max_length=200, description="Any text.")]
 FileName = Annotated[

@@ -1,5 +1,6 @@
 """Enrolling signers, and keeping their samples."""
 
+import hashlib
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
@@ -11,7 +12,7 @@ from paraph.common.records.cases import Review
 from paraph.common.records.keys import SignerId, composed, in_key
 from paraph.common.stores.buckets import ENROLLMENTS
 from paraph.common.stores.line import the_line
-from paraph.common.workflows import erasing, reviewing
+from paraph.common.workflows import cards, erasing, reviewing
 from paraph.common.workflows.admission import specimens_changed
 from paraph.common.workflows.enrolling.waiting import TOGETHER
 from paraph.common.workflows.listing import SignerReport, report_on
@@ -19,9 +20,10 @@ from paraph.enrollment.learning import Sample, build_template, read_samples, rep
 from paraph.enrollment.reports import SampleReport
 from paraph.errors import EnrollmentError
 from paraph.methods import DEFAULT_METHOD
+from paraph.results import Box
 from paraph.tasks.dispatch import dispatch
 from paraph.workers.gateway.access import Administrator, Anyone, Clerk, Reviewer
-from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
+from paraph.workers.gateway.api.parameters import BOX_PATTERN, FILE_BODY, FileName, Signer, file_in, new_key
 
 router = APIRouter(tags=["signers"])
 
@@ -38,11 +40,13 @@ Together = Annotated[
 class Report(BaseModel):
     samples: list[SampleReport]
     warnings: list[str] = []
+    disputed: bool = False  # no one hand made most of the samples
 
 
 class Stored(BaseModel):
     key: str
     samples: int
+    file: str  # the SHA-256 by which to ask what became of them
 
 
 class SignerPage(BaseModel):
@@ -68,12 +72,47 @@ async def check(_: Clerk, request: Request) -> Report:
     return await run_in_threadpool(_check, await file_in(request))
 
 
+@router.post("/enrollments/cut", openapi_extra=FILE_BODY)
+async def cut(
+    _: Clerk,
+    request: Request,
+    name: Annotated[str, Query(max_length=255, description="The file's, for the signer's page.")] = "card",
+    box: Annotated[
+        str | None, Query(pattern=BOX_PATTERN, description="PAGE,X,Y,WIDTH,HEIGHT of the one to cut.")
+    ] = None,
+) -> cards.Card:
+    """Gives the signatures on a card as cutouts, which can be enrolled in a session. Nothing is stored."""
+    content = await file_in(request)
+    if box:
+        return await run_in_threadpool(cards.cut_out, content, name, Box(*map(int, box.split(","))))
+    return await run_in_threadpool(cards.cut_up, content, name)
+
+
+@router.get("/enrollments")
+def outcome(_: Anyone, signer: Signer, file: Annotated[str, Query(pattern=r"^[0-9a-f]{64}$")]) -> SignerReport:
+    """What became of one file's samples, once `learning` is false."""
+    return report_on(the_line(), signer, file)
+
+
 @router.get("/signers")
 def list_signers(
-    _: Anyone, starting: Text = "", after: Text = "", limit: Annotated[int, Query(ge=1, le=1000)] = 100
+    _: Anyone,
+    starting: Text = "",
+    search: Annotated[str, Query(max_length=200, description="Parts of a name, whatever the case and accents.")] = "",
+    near: Annotated[
+        str, Query(max_length=200, description="A name that may be mistyped. The likeliest come first.")
+    ] = "",
+    after: Text = "",
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
 ) -> SignerPage:
+    """Give one of `starting`, `search` and `near` at most."""
     with the_line().database.read() as db:
-        found = db.signers.names(composed(starting), after, limit + 1)
+        if near:
+            found = db.signers.near(composed(near), limit)
+        elif search:
+            found = db.signers.search(search, after, limit + 1)
+        else:
+            found = db.signers.names(composed(starting), after, limit + 1)
     return SignerPage(signers=found[:limit], next=found[limit - 1] if len(found) > limit else None)
 
 
@@ -116,10 +155,11 @@ def _store(signer: str, key: str, content: bytes, together: str | None) -> Store
     line, count = the_line(), sum(sample.specimen is not None for sample in _samples_in(content))
     if not count:
         raise EnrollmentError("The file holds no signature.")
-    line.buckets.put(ENROLLMENTS, key, content, {TOGETHER: together} if together else {})
+    if together or line.buckets.get(ENROLLMENTS, key, limit=limits.BYTES) != content:  # else it is being sent again
+        line.buckets.put(ENROLLMENTS, key, content, {TOGETHER: together} if together else {})
     specimens_changed(line, in_key(signer))
     dispatch(line.learning_jobs)
-    return Stored(key=key, samples=count)
+    return Stored(key=key, samples=count, file=hashlib.sha256(content).hexdigest())
 
 
 def _check(content: bytes) -> Report:
@@ -127,4 +167,4 @@ def _check(content: bytes) -> Report:
     if not any(sample.specimen for sample in samples):
         return Report(samples=list(map(report_on_empty, samples)))
     template = build_template(samples, DEFAULT_METHOD)
-    return Report(samples=list(template.samples), warnings=list(template.warnings))
+    return Report(samples=list(template.samples), warnings=list(template.warnings), disputed=template.is_disputed)

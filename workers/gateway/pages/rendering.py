@@ -7,8 +7,13 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from paraph.common.records.keys import file_name_in
+from paraph.common.records.keys import decoded_key, file_name_in
+from paraph.common.records.scans import ScanResult
+from paraph.common.records.signers import title_of
+from paraph.results import Decision
 from paraph.workers.cli.output import score_text
+
+FAILED = "The check itself failed, which says nothing about the signature. The operator can run it again."
 
 
 def _data_url(png: bytes) -> str:
@@ -24,11 +29,19 @@ def _odds(score: float) -> str:
     return f"Such a signature is {times} times likelier from {likelier} than from {other}."
 
 
+def _reason(result: ScanResult) -> str:
+    """A failure's own reason quotes the exception, which is for the operator."""
+    return FAILED if result.decision is Decision.FAILED else result.reason
+
+
 _templates = Environment(loader=PackageLoader("paraph.workers.gateway"), autoescape=True, undefined=StrictUndefined)
 _templates.filters |= {
+    "as_typed": decoded_key,
     "data_url": _data_url,
     "file_name": file_name_in,
     "odds": _odds,
+    "reason": _reason,
+    "sample_title": title_of,
     "score": score_text,
     "quoted": partial(quote, safe=""),
     "words": lambda name: name.replace("_", " "),

@@ -1,35 +1,65 @@
+"""Finding results."""
+
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BeforeValidator
 
 from paraph.common.records.keys import composed
-from paraph.common.records.listings import LAST_POSITION, Selection
+from paraph.common.records.listings import LAST_POSITION, Person, Selection
 from paraph.common.stores.line import the_line
 from paraph.results import Decision
 from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.pages.paging import SHOWN, paged
 from paraph.workers.gateway.pages.rendering import render
 
 router = APIRouter()
 
-SHOWN = 100
 EmptyIsAny = BeforeValidator(lambda text: text or None)  # a form sends its empty fields too
+Day = Annotated[date | None, EmptyIsAny]
+Position = Annotated[int | None, Query(ge=0, le=LAST_POSITION)]
+PEOPLE = {
+    Person.ACCEPT: "accepted",
+    Person.REJECT: "rejected",
+    Person.PENDING: "waits for a second person",
+    Person.WAITING: "waits at the desk",
+    Person.NONE: "nobody has decided",
+}
 
 
 @router.get("/results")
 def newest_results(
     _: Reviewer,
     request: Request,
+    search: Annotated[str, Query(max_length=200)] = "",
     signer: str = "",
     file: str = "",
+    batch: str = "",
     decision: Annotated[Decision | None, EmptyIsAny] = None,
-    day: Annotated[date | None, EmptyIsAny] = None,
-    before: Annotated[int, Query(ge=0, le=LAST_POSITION)] = LAST_POSITION,
+    person: Annotated[Person | None, EmptyIsAny] = None,
+    day: Day = None,
+    since: Day = None,
+    until: Day = None,
+    before: Position = None,
+    after: Position = None,
 ) -> Response:
-    selection = Selection(composed(signer) or None, decision, composed(file) or None, day)
+    selection = Selection(
+        signer=composed(signer) or None,
+        file_name=composed(file) or None,
+        batch=composed(batch).strip() or None,
+        text=search.strip() or None,
+        decision=decision,
+        person=person,
+        since=since or day,
+        until=until or day,
+    )
     with the_line().database.read() as db:
-        page = db.results.newest(selection, before, SHOWN + 1)
-        results = db.reviews.beside([result for _, result in page[:SHOWN]])
-    older = request.url.include_query_params(before=page[SHOWN - 1].position).query if len(page) > SHOWN else None
-    return render(request, "results.html", results=results, selection=selection, decisions=Decision, older=older)
+        if after is None:
+            found = db.results.newest(selection, before or LAST_POSITION, SHOWN + 1)
+        else:
+            found = db.results.page(selection, after, SHOWN + 1)
+        page = paged(request, found, lambda placed: placed.position, forwards="before", backwards="after")
+        results, batches = db.reviews.beside([placed.result for placed in page.items]), db.batches.newest(0, SHOWN)
+    values: dict[str, Any] = {"selection": selection, "decisions": Decision, "people": PEOPLE, "batches": batches}
+    return render(request, "results.html", results=results, page=page, **values)

@@ -13,6 +13,8 @@ x-settings: &settings
 x-role: &role
   build: {context: ., dockerfile: deploy/Dockerfile}
   environment: *settings
+  env_file: [deploy/config/settings.env]  # thresholds, profiles and any other setting
+  volumes: [&config "./deploy/config:/etc/paraph:ro"]
   restart: unless-stopped
   init: true
   read_only: true
@@ -88,6 +90,8 @@ services:
       PARAPH_EVENT_TOKEN: ${PARAPH_EVENT_TOKEN:?run deploy/make-env}
       PARAPH_METRICS_TOKEN: ${PARAPH_METRICS_TOKEN:?run deploy/make-env}
     ports: ["127.0.0.1:8000:8000"]
+    tmpfs: []
+    volumes: [*config, /tmp]  # large uploads wait in /tmp, so it must be a disk and not memory
 
   sweeper:
     <<: *role

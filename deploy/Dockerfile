@@ -5,6 +5,7 @@ RUN python -m venv /opt/paraph && /opt/paraph/bin/pip install --no-cache-dir .
 
 FROM python:3.12-slim
 COPY --from=build /opt/paraph /opt/paraph
-ENV PATH=/opt/paraph/bin:$PATH
+COPY --chown=10001:10001 deploy/config/models /opt/models
+ENV PATH=/opt/paraph/bin:$PATH PARAPH_MODELS=/opt/models
 USER 10001:10001
 ENTRYPOINT ["paraph"]

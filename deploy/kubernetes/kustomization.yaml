@@ -25,6 +25,12 @@ configMapGenerator:
       - PARAPH_S3_ACCESS_KEY=operator
       - PARAPH_METHOD=elastic
       - PARAPH_HEARTBEAT_FILE=/tmp/heartbeat
+      # - PARAPH_THRESHOLDS=/etc/paraph/paraph-thresholds.json
+      # - PARAPH_PROFILES=/etc/paraph/profiles.toml
+  - name: config  # these files, from this folder, are /etc/paraph in every role's pod
+    files:
+      # - paraph-thresholds.json
+      # - profiles.toml
 secretGenerator:
   - name: secrets
     envs: [.env]

@@ -20,3 +20,5 @@ spec:
               valueFrom: {secretKeyRef: {name: secrets, key: PARAPH_DATABASE_PASSWORD}}
             - name: PARAPH_DATABASE_URL
               value: postgresql://paraph:$(PARAPH_DATABASE_PASSWORD)@postgres:5432/paraph
+          volumeMounts: [{name: config, mountPath: /etc/paraph, readOnly: true}]
+      volumes: [{name: config, configMap: {name: config}}]

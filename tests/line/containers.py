@@ -27,10 +27,16 @@ def make_secrets(folder):
 
 
 def compose_config(folder):
-    compose = [find_program("docker-compose", "docker-compose"), "--env-file", folder / ".env"]
-    return subprocess.run(
-        [*compose, "-f", ROOT / "docker-compose.yml", "config", "--format=json"], capture_output=True, text=True
-    )
+    """From a copy of the files. A test may have put its own in `folder`/deploy/config."""
+    if not (folder / "deploy").exists():
+        copy_deployment(folder)
+    compose = [find_program("docker-compose", "docker-compose"), "config", "--format=json"]
+    return subprocess.run(compose, cwd=folder, capture_output=True, text=True)
+
+
+def copy_deployment(folder):
+    shutil.copy(ROOT / "docker-compose.yml", folder)
+    return shutil.copytree(ROOT / "deploy", folder / "deploy", ignore=shutil.ignore_patterns(".env"))
 
 
 def compose_containers(folder):
@@ -39,18 +45,27 @@ def compose_containers(folder):
 
 
 def kubernetes_manifests(folder):
-    copy = shutil.copytree(ROOT / "deploy/kubernetes", folder / "kubernetes", ignore=shutil.ignore_patterns(".env"))
-    make_secrets(copy)
+    if not (folder / "deploy").exists():
+        copy_deployment(folder)
+    make_secrets(copy := folder / "deploy/kubernetes")
     return subprocess.check_output([find_program("kustomize", "kustomize"), "build", copy], text=True)
 
 
 def kubernetes_containers(folder):
     """In Compose's shape."""
     objects = list(yaml.safe_load_all(kubernetes_manifests(folder)))
-    maps = {one["metadata"]["name"]: one["data"] for one in objects if one["kind"] == "ConfigMap"}
+    maps = {one["metadata"]["name"]: one.get("data", {}) for one in objects if one["kind"] == "ConfigMap"}
     [secrets] = [one["data"] for one in objects if one["kind"] == "Secret"]
 
-    def resolved(container):
+    for name, files in maps.items():
+        (folder / name).mkdir()
+        for file, text in files.items():
+            (folder / name / file).write_text(text)
+
+    def resolved(container, pod):
+        sources = {one["name"]: str(folder / one["configMap"]["name"]) for one in pod["volumes"] if "configMap" in one}
+        mounts = [one for one in container.get("volumeMounts", ()) if one["name"] in sources]
+        volumes = [{"type": "bind", "source": sources[one["name"]], "target": one["mountPath"]} for one in mounts]
         environment = {
             k: v for source in container.get("envFrom", ()) for k, v in maps[source["configMapRef"]["name"]].items()
         }
@@ -64,13 +79,13 @@ def kubernetes_containers(folder):
             elif not (secret := variable["valueFrom"]["secretKeyRef"]).get("optional"):
                 environment[variable["name"]] = b64decode(secrets[secret["key"]]).decode()
         command = [expanded(word) for word in container.get("command", []) + container["args"]]
-        return container | {"command": command, "environment": environment}
+        return container | {"command": command, "environment": environment, "volumes": volumes}
 
     pods = {
         one["metadata"]["name"]: one["spec"]["template"]["spec"] for one in objects if "template" in one.get("spec", {})
     }
-    main = {name: resolved(pod["containers"][0]) for name, pod in pods.items()}
-    return main | {one["name"]: resolved(one) for pod in pods.values() for one in pod.get("initContainers", ())}
+    main = {name: resolved(pod["containers"][0], pod) for name, pod in pods.items()}
+    return main | {one["name"]: resolved(one, pod) for pod in pods.values() for one in pod.get("initContainers", ())}
 
 
 class Containers:
@@ -91,6 +106,9 @@ class Containers:
         )
         for server, port in PORTS.items():
             text = re.sub(rf"(?<![\w/-]){port}\b", str(self.ports[server]), text)
+        for volume in service.get("volumes", ()):
+            if volume["type"] == "bind":
+                text = text.replace(f'"{volume["target"]}/', f'"{volume["source"]}/')
         return json.loads(text)
 
     def environment(self, name):

@@ -1,6 +1,7 @@
 """What deploy/ and docker-compose.yml describe, and stores other than a plain local MinIO."""
 
 import json
+import re
 import shutil
 import socket
 import subprocess
@@ -22,6 +23,7 @@ from tests.line.containers import (
     Containers,
     compose_config,
     compose_containers,
+    copy_deployment,
     kubernetes_containers,
     kubernetes_manifests,
 )
@@ -37,6 +39,20 @@ def check_that_it_verifies(line, template):
     assert sorted(result["score"] for result in line.wait_for("alice/", 2)) == scores
 
 
+def configure(folder, settings_file):
+    """Does what the manual says: adds two files, and takes the comment signs off the lines that name them."""
+    rule = {"method": "elastic", "references": 5, "from_tablet": True, "reject": -1.25, "accept": 1.25}
+    (folder / "paraph-thresholds.json").write_text(json.dumps({"version": 1, "rules": [rule]}))
+    (folder / "profiles.toml").write_text("[whole]")
+    file = folder / settings_file
+    file.write_text(re.sub(r"# (.*(thresholds.json|profiles.toml))$", r"\1", file.read_text(), flags=re.MULTILINE))
+
+
+def check_that_it_is_configured(line):
+    result = line.verify("alice", genuine(1, 51), profile="whole")
+    assert (result["decision"], result["thresholds"]) == ("accept", {"reject": -1.25, "accept": 1.25})
+
+
 def test_compose_has_no_default_password(tmp_path):
     (tmp_path / ".env").touch()
     assert "run deploy/make-env" in compose_config(tmp_path).stderr
@@ -44,7 +60,9 @@ def test_compose_has_no_default_password(tmp_path):
 
 def test_compose_can_scale_its_workers(tmp_path):
     services = compose_containers(tmp_path)
-    assert not any({"ports", "container_name", "volumes"} & services[name].keys() for name in ("verify", "enroll"))
+    for name in ("verify", "enroll"):
+        assert not {"ports", "container_name"} & services[name].keys()
+        assert all(volume["read_only"] for volume in services[name]["volumes"])
 
 
 def test_the_kubernetes_manifests_fit_their_schemas_and_are_locked_down(tmp_path):
@@ -59,6 +77,7 @@ def test_the_kubernetes_manifests_fit_their_schemas_and_are_locked_down(tmp_path
 
 
 def test_the_kubernetes_containers_make_a_line_that_passes_its_probes_and_shows_keda_its_backlog(tmp_path, template):
+    configure(copy_deployment(tmp_path) / "kubernetes", "kustomization.yaml")
     containers = Containers(kubernetes_containers(tmp_path), tmp_path)
 
     def passes(name, probe):
@@ -70,6 +89,7 @@ def test_the_kubernetes_containers_make_a_line_that_passes_its_probes_and_shows_
     with containers.running():
         line = Client(containers.client_settings())
         check_that_it_verifies(line, template)
+        check_that_it_is_configured(line)
         for name in containers.processes.keys() - {"redis"}:
             for probe in ("livenessProbe", "readinessProbe"):
                 eventually(lambda name=name, probe=probe: passes(name, containers.services[name][probe]))
@@ -84,6 +104,7 @@ def test_the_kubernetes_containers_make_a_line_that_passes_its_probes_and_shows_
 
 
 def test_the_compose_containers_make_a_line_over_tls(tmp_path, template):
+    configure(copy_deployment(tmp_path) / "config", "settings.env")
     containers, authority = Containers(compose_containers(tmp_path), tmp_path), trustme.CA()
     ca, certificate, key = (tmp_path / "certs" / name for name in ("ca.pem", "public.crt", "private.key"))
     ca.parent.mkdir()
@@ -104,6 +125,7 @@ def test_the_compose_containers_make_a_line_over_tls(tmp_path, template):
     with containers.running():
         line = Client(containers.client_settings(), str(ca))
         check_that_it_verifies(line, template)
+        check_that_it_is_configured(line)
         assert eventually(lambda: line.flower("/api/workers?refresh=1").json())
 
         distrustful = run("status", environment=line.environment | {"PARAPH_CA_FILE": ""})

@@ -1,7 +1,6 @@
 """The judge's opinion as patches along the strokes, for a person to look at."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from paraph.ink.ink import Ink
 from paraph.methods.elastic.description import outline_of
@@ -18,6 +17,8 @@ OPINIONS, DEVIATIONS = (-12, -3, 2), (2.2, 1.5, 0.9)
 
 def patches_along(ink: Ink, verdict: Verdict) -> list[Patch]:
     """A band beside the outline for each window, in the ink's pixels."""
+    from scipy.ndimage import gaussian_filter1d  # slow to import, and a verification does not need it
+
     outline, scale = outline_of(ink), make_sheet(cover_of(ink)).scale
     shares = gaussian_filter1d(verdict.opinions * verdict.weights * len(verdict.weights), SMOOTHING_WINDOWS)
     edge = outline.places.T - (MARGIN_PX - 0.5)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import commands, engine, line, stores
+from benchmarks import commands, engine, line, memory, stores
 from benchmarks.measuring import Crops, Row
 from paraph.workers.cli.output import print_table, with_progress
 
@@ -16,6 +16,7 @@ PARTS = {
     "line": line.measure,
     "postgresql": line.measure_on_postgresql,
     "workers": line.measure_workers,
+    "memory": memory.measure,
     "stores": stores.measure,
 }
 

@@ -41,11 +41,12 @@ class Template:
     imprints: Sequence[bytes] = ()  # of the references, to know their copies by
     imprint_names: Sequence[str] = ()  # the sample behind each imprint, from format 3 on
     flaw: str | None = None  # that most of the references' captures have
+    original_id: str = ""  # set once a newer model has relearned it, since that does not make it another template
 
     @cached_property
     def id(self) -> str:
-        """The checksum of the stored bytes. Results name their template by it."""
-        return self.to_bytes()[HEADER_BYTES : HEADER_BYTES + CHECKSUM_BYTES].hex()
+        """The checksum of the bytes as they were first stored. Results name their template by it."""
+        return self.original_id or self.to_bytes()[HEADER_BYTES : HEADER_BYTES + CHECKSUM_BYTES].hex()
 
     def inks(self) -> list[Ink]:
         """The references, where the method keeps their pictures."""
@@ -75,7 +76,10 @@ class Template:
             raise TemplateError(f"The template holds something that this paraph does not know: {error}") from error
         if version < 3:
             template = _with_every_imprint(template)
-        vars(template)["id"] = checksum.hex()  # a newer model does not make it another template
+        template_id = stored.original_id or checksum.hex()
+        if template.learned is not stored.learned:
+            template = replace(template, original_id=template_id)
+        vars(template)["id"] = template_id
         return template
 
     def save(self, path: str | os.PathLike[str]) -> None:

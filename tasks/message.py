@@ -17,7 +17,7 @@ class StepMessage:
     lease: Lease
     job: str  # the backlog's payload
     comparison: Comparison | None = None
-    works: bytes = b""  # the last step's output, packed
+    progress: bytes = b""  # a packed `Progress`
     begun_at: float = 0  # when the first step renewed the lease
 
     def __repr__(self) -> str:

@@ -1,9 +1,7 @@
 """The chain that decides a scan: preprocess, overlay, extract, classify."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from paraph import steps
 from paraph.common.records.scans import ScanJob
 from paraph.common.stores.errors import OvertakenError
 from paraph.common.stores.line import VERIFY, Line
@@ -13,10 +11,9 @@ from paraph.common.workflows.recording import conclude, decide_and_conclude, fin
 from paraph.errors import UnreadableError
 from paraph.packing import pack, unpack
 from paraph.results import Decision
-from paraph.steps import Work, Works
 from paraph.tasks.leasing import begin, step
 from paraph.tasks.message import StepMessage
-from paraph.template import Template
+from paraph.tasks.progress import Progress, Templates
 from paraph.verification import signatures_of, zone_of
 
 
@@ -26,7 +23,7 @@ def preprocess(line: Line, message: StepMessage) -> StepMessage | None:
     match take_in(line, job, failure=begin(line, line.scan_jobs, lease)):
         case Ready() as scan:
             try:
-                return replace(message, comparison=scan.comparison, works=pack(_preprocessed(job, scan)))
+                return replace(message, comparison=scan.comparison, progress=pack(_preprocessed(job, scan)))
             except UnreadableError as error:
                 conclude(
                     line, lease, Decided(uncompared(job, scan.comparison.result_id, Decision.UNREADABLE, str(error)))
@@ -44,38 +41,37 @@ def preprocess(line: Line, message: StepMessage) -> StepMessage | None:
 
 @step("paraph.overlay", VERIFY)
 def overlay(line: Line, message: StepMessage) -> StepMessage:
-    return _advance(line, message, steps.overlay)
+    templates, progress = _opened(line, message)
+    progress.overlay(templates)
+    return replace(message, progress=pack(progress))
 
 
 @step("paraph.extract", VERIFY)
 def extract(line: Line, message: StepMessage) -> StepMessage:
-    return _advance(line, message, steps.extract)
+    templates, progress = _opened(line, message)
+    progress.extract(templates)
+    return replace(message, progress=pack(progress))
 
 
 @step("paraph.classify", VERIFY)
 def classify(line: Line, message: StepMessage) -> None:
     assert message.comparison is not None
     job = ScanJob.model_validate_json(message.job)
-    decide_and_conclude(line, message.lease, job, message.comparison, *_opened(line, message))
+    templates, progress = _opened(line, message)
+    decide_and_conclude(line, message.lease, job, message.comparison, templates, progress.works(templates))
 
 
-def _preprocessed(job: ScanJob, scan: Ready) -> Works:
-    return steps.preprocess_for_all(scan.templates, signatures_of(scan.content, zone_of(job.profile)[0]))
+def _preprocessed(job: ScanJob, scan: Ready) -> Progress:
+    return Progress.preprocess(scan.templates, signatures_of(scan.content, zone_of(job.profile)[0]))
 
 
-def _advance(line: Line, message: StepMessage, engine_step: Callable[[Template, Work], Work]) -> StepMessage:
-    templates, works = _opened(line, message)
-    advanced = {signer: [engine_step(templates[signer], work) for work in works[signer]] for signer in works}
-    return replace(message, works=pack(advanced))
-
-
-def _opened(line: Line, message: StepMessage) -> tuple[dict[str, Template], Works]:
-    """Where a new template or release came mid-chain, the scan starts over, so that one of each makes the result."""
+def _opened(line: Line, message: StepMessage) -> tuple[Templates, Progress]:
+    """If a template or a model has changed since the chain began, the scan starts over. No result mixes two."""
     assert message.comparison is not None
-    templates, works = {}, unpack(message.works)
+    templates, progress = {}, unpack(message.progress)
     for signer, template_id in message.comparison.template_ids.items():
         template = line.templates.exactly(signer, template_id)
-        if template is None or not all(steps.fits(template, work) for work in works[signer]):
+        if template is None or not progress.fits(template):
             raise OvertakenError("The template or the model has changed.")
         templates[signer] = template
-    return templates, works
+    return templates, progress

@@ -17,6 +17,8 @@ settings.load_profile("seeded")
 # A shell that has loaded a line's settings must not have its line touched by the tests.
 for variable in [name for name in os.environ if name.startswith("PARAPH_")]:
     del os.environ[variable]
+# No test may ask a cloud's metadata service for credentials.
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 
 @pytest.fixture(scope="session")

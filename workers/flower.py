@@ -18,4 +18,5 @@ def run_flower(host: str, port: int) -> None:
     os.environ["FLOWER_BASIC_AUTH"] = f"{USER}:{settings.secret('flower_password')}"
     handlers[:] = [route for route in handlers if not (isinstance(route, tuple) and route[0] == "/metrics")]  # no login
     options = [f"--address={host}", f"--port={port}", "--read_only", "--max_tasks=20000", "--logging=none"]
-    connect(settings).start(["--quiet", "flower", *options])
+    ignore_users_config = f"--conf={os.devnull}"  # or Flower would run a flowerconfig.py from the current folder
+    connect(settings).start(["--quiet", "flower", ignore_users_config, *options])

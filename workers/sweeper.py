@@ -27,6 +27,7 @@ BATCH = 200
 LOCK_SECONDS = 30
 WEBHOOK_SECONDS = 0.5
 READING_SECONDS = 10
+RELEARNED_AT_ONCE = 8  # few, so that a new enrolment never waits long behind them
 
 
 def run_sweeper() -> None:
@@ -35,7 +36,7 @@ def run_sweeper() -> None:
     connect(line.settings)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    sweeps = (sweep_scans, sweep_due_results, sweep_enrollments, sweep_stale_signers)
+    sweeps = (sweep_scans, sweep_due_results, sweep_enrollments, sweep_stale_signers, sweep_outdated_templates)
     chores: dict[Callable[[Line], None], float] = {keep_moving: TICK_SECONDS, note_backlogs: READING_SECONDS}
     chores |= dict.fromkeys(sweeps, line.settings.sweep_seconds)
     if line.settings.webhook_url:
@@ -107,6 +108,20 @@ def sweep_stale_signers(line: Line) -> None:
         stale = {ids.signer(signer): signer for signer in db.signers.stale()}
     for job in line.learning_jobs.unknown_among(list(stale)):
         ask_to_learn(line, stale[job], again=False)
+
+
+def sweep_outdated_templates(line: Line) -> None:
+    """After a model upgrade, has the enrol workers relearn every template, whenever they have little else to do."""
+    line.check_open()
+    while model := line.heartbeats.model():
+        with line.database.read() as db:
+            outdated = db.signers.outdated(model, RELEARNED_AT_ONCE)
+        if not outdated:
+            return
+        if line.learning_jobs.summary().unfinished < RELEARNED_AT_ONCE:
+            for signer in outdated:
+                ask_to_learn(line, signer, again=False)
+        time.sleep(TICK_SECONDS)
 
 
 def deliver(webhook: Webhook, line: Line) -> None:

@@ -10,7 +10,8 @@ from celery import signals
 from paraph.calibration.thresholds import check_rules
 from paraph.common.logs import log_as_json
 from paraph.common.stores.errors import OUTAGES
-from paraph.common.stores.line import the_line
+from paraph.common.stores.line import ENROLL, the_line
+from paraph.common.workflows.enrolling.relearning import installed_model
 from paraph.profiles import profiles
 from paraph.tasks.app import connect
 from paraph.workers.liveness import beat
@@ -29,6 +30,8 @@ def run_worker(queues: Sequence[str], processes: int) -> None:
         # Celery's own loop sends this, so it stops where that loop hangs.
         with suppress(*OUTAGES):
             beat(line, *queues)
+            if ENROLL in queues:
+                line.heartbeats.announce_model(installed_model())
 
     def hand_in_metrics(**_: Any) -> None:
         with suppress(*OUTAGES):

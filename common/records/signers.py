@@ -31,6 +31,7 @@ class Signer:
     warnings: list[str] = field(default_factory=list)
     problem: str | None = None  # why there is no template, or no newer one
     has_failed: bool = False  # the last learning was given up
+    model: str = ""  # the fingerprint of the model with which the stored template was last brought up to date
 
     @property
     def is_known(self) -> bool:

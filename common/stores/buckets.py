@@ -8,18 +8,19 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import urllib3
-from minio import Minio
 from minio.error import MinioException, S3Error
-from minio.helpers import ObjectWriteResult
 
 from paraph.common.settings import Settings
-from paraph.common.stores.errors import StoreError
+from paraph.common.stores.errors import FullError, StoreError
+from paraph.common.stores.header_text import decode_headers, encode_header
+from paraph.common.stores.s3_client import S3Client
 from paraph.errors import ParaphError, UnreadableError
 from paraph.limits import Limit
 
+# The code always uses these names. `Buckets` turns them into the ones that the settings give.
 SCANS, ENROLLMENTS, TEMPLATES, RESULTS = "scans", "enrollments", "templates", "results"
 MISSING = {"NoSuchKey", "NoSuchVersion"}
 # A result is final, so only answers that are surely about the object itself count. All others are waited out.
@@ -32,7 +33,7 @@ FINAL = {
 }
 NULL_VERSION = "null"  # of an object that was stored before versioning. Asking for no version gives the latest
 USERS_HEADERS = ("x-amz-meta-", "content-type")
-CONNECTIONS = 16
+FULL = {"XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded", "InsufficientCapacity"}
 
 
 class DeniedError(StoreError):
@@ -67,23 +68,7 @@ def version_name(version: str | None, etag: str) -> str:
 
 class Buckets:
     def __init__(self, settings: Settings) -> None:
-        self.http = urllib3.PoolManager(
-            maxsize=CONNECTIONS,
-            timeout=urllib3.Timeout(connect=3, read=15),
-            # A MinIO that is starting asks for a minute's pause, and is ready within a second.
-            retries=urllib3.Retry(
-                2, backoff_factor=0.2, status_forcelist=(500, 502, 503, 504), respect_retry_after_header=False
-            ),
-            ca_certs=settings.ca_file and str(settings.ca_file),
-        )
-        self.client = Minio(
-            endpoint=f"{settings.s3_endpoint.host}:{settings.s3_endpoint.port}",
-            access_key=settings.s3_access_key,
-            secret_key=settings.s3_secret_key.get_secret_value(),
-            secure=settings.s3_endpoint.scheme == "https",
-            region=settings.s3_region,
-            http_client=self.http,
-        )
+        self.client, self.names = S3Client(settings), settings.bucket_names
 
     def get(
         self,
@@ -94,52 +79,70 @@ class Buckets:
         span: tuple[int, int] = (0, 0),
     ) -> bytes | None:
         """None where there is no such object. `span` is an offset and a length, which is 0 for all."""
-        with store_errors(ignore=MISSING), self.client.get_object(bucket, key, *span, version_id=version) as response:
+        with (
+            store_errors(ignore=MISSING),
+            self.client.get_object(self.names[bucket], key, *span, version_id=version) as response,
+        ):
             if limit:
                 limit.check(int(response.headers.get("Content-Length", 0)))
             return response.read()
         return None
 
     def headers(self, bucket: str, key: str, version: str | None) -> Mapping[str, str]:
+        """The object's headers, decoded and with their names in lower case. Empty where there is no such object."""
         with store_errors(ignore=MISSING):
-            return self.client.stat_object(bucket, key, version_id=version).metadata or {}
+            try:
+                return decode_headers(
+                    self.client.stat_object(self.names[bucket], key, version_id=version).metadata or {}
+                )
+            except S3Error as error:
+                if error.response.status != HTTPStatus.BAD_REQUEST:
+                    raise
+            # The answer to a HEAD has no error code. Only a GET tells an expired token from an unreadable object.
+            with self.client.get_object(self.names[bucket], key, version_id=version) as response:
+                return decode_headers(response.headers)
         return {}
 
-    def put(self, bucket: str, key: str, content: bytes, metadata: Mapping[str, str] | None = None) -> Entry:
+    def put(self, bucket: str, key: str, content: bytes | BinaryIO, metadata: Mapping[str, str] | None = None) -> Entry:
+        """A file is sent from its start, a few megabytes at a time."""
+        stream = io.BytesIO(content) if isinstance(content, bytes) else content
+        length = stream.seek(0, io.SEEK_END)
+        stream.seek(0)
+        headers: dict[str, Any] = {name.lower(): encode_header(value) for name, value in (metadata or {}).items()}
+        content_type = headers.pop("content-type", "application/octet-stream")
         with store_errors():
-            stored = self.client.put_object(
-                bucket, key, io.BytesIO(content), len(content), metadata={**(metadata or {})}
-            )
-        return _entry(stored)
+            stored = self.client.put_object(self.names[bucket], key, stream, length, content_type, headers)
+        return Entry(key, stored.version_id or None, stored.etag or "", datetime.now(UTC))
 
     def download(self, bucket: str, entry: Entry, file: Path) -> dict[str, str] | None:
         """Gives the object's type and its user's metadata. None where there is no such object."""
-        with store_errors(ignore=MISSING), self.client.get_object(bucket, entry.key, version_id=entry.version) as body:
+        with (
+            store_errors(ignore=MISSING),
+            self.client.get_object(self.names[bucket], entry.key, version_id=entry.version) as body,
+        ):
             with file.open("wb") as stream:
                 shutil.copyfileobj(body, stream)
             return {name: value for name, value in body.headers.items() if name.lower().startswith(USERS_HEADERS)}
         return None
 
     def upload(self, bucket: str, key: str, file: Path, headers: Mapping[str, str]) -> Entry:
-        metadata: dict[str, Any] = {name.lower(): value for name, value in headers.items()}
-        content_type = metadata.pop("content-type", "application/octet-stream")
-        with store_errors():
-            return _entry(self.client.fput_object(bucket, key, str(file), content_type, metadata))
+        with file.open("rb") as stream:
+            return self.put(bucket, key, stream, headers)
 
     def delete(self, bucket: str, key: str) -> None:
         """A versioned bucket keeps the versions, behind a delete marker."""
         with store_errors():
-            self.client.remove_object(bucket, key)
+            self.client.remove_object(self.names[bucket], key)
 
     def purge(self, bucket: str, prefix: str) -> None:
         """Deletes every version of every key that starts so."""
         for entry in list(self.entries(bucket, prefix, versions=True)):
             with store_errors(ignore=MISSING):
-                self.client.remove_object(bucket, entry.key, entry.version or NULL_VERSION)
+                self.client.remove_object(self.names[bucket], entry.key, entry.version or NULL_VERSION)
 
     def entries(self, bucket: str, prefix: str = "", versions: bool = False) -> Iterator[Entry]:
         with store_errors():
-            for found in self.client.list_objects(bucket, prefix, True, include_version=versions):
+            for found in self.client.list_objects(self.names[bucket], prefix, True, include_version=versions):
                 assert found.object_name is not None
                 assert found.last_modified is not None
                 yield Entry(
@@ -152,15 +155,13 @@ class Buckets:
                 )
 
 
-def _entry(stored: ObjectWriteResult) -> Entry:
-    return Entry(stored.object_name, stored.version_id or None, stored.etag or "", datetime.now(UTC))
-
-
 @contextmanager
 def store_errors(ignore: frozenset[str] | set[str] = frozenset()) -> Iterator[None]:
     try:
         yield
     except S3Error as error:
+        if error.code in FULL:
+            raise FullError(f"The object store's disk or quota is full ({error.code}).") from None
         if error.code not in ignore:
             raise _kind_of(error)(f"The object store answered {error.code}.") from None
     except ValueError:  # S3 allows keys such as a/../b, which its client refuses to ask for
@@ -171,7 +172,7 @@ def store_errors(ignore: frozenset[str] | set[str] = frozenset()) -> Iterator[No
 
 
 def _kind_of(error: S3Error) -> type[ParaphError]:
-    is_bare_refusal = error.response.status == HTTPStatus.BAD_REQUEST and not error.response.data  # of a HEAD
-    if error.code in FINAL or is_bare_refusal:
+    if error.code in FINAL:
         return BadObjectError
-    return DeniedError if error.response.status == HTTPStatus.FORBIDDEN else StoreError
+    is_denied = error.response.status == HTTPStatus.FORBIDDEN or error.code == "BucketAlreadyExists"
+    return DeniedError if is_denied else StoreError

@@ -13,6 +13,10 @@ class DatabaseError(StoreError):
     """It was the database that failed."""
 
 
+class FullError(StoreError):
+    """The disk or the quota of the object store or the database is used up."""
+
+
 class ClosedError(StoreError):
     """The line is not set up yet, or is being upgraded or restored."""
 

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import secrets
 from dataclasses import dataclass, field
+from typing import BinaryIO
 
 from paraph.common.records.scans import Upload
 from paraph.common.stores.buckets import Entry, version_name
@@ -31,9 +32,9 @@ class Ids:
         item = f".{upload.item}" if isinstance(upload, Upload) and upload.item else ""
         return f"{self.document(upload.key)}-{self._hash('version', version_name(upload.version, upload.etag))}{item}"
 
-    def scan(self, key: str, content: bytes) -> str:
+    def scan(self, key: str, content: bytes | BinaryIO) -> str:
         """From the bytes themselves, since an ETag also depends on how they were uploaded."""
-        return f"{self.document(key)}-{self._hash('content', hashlib.sha256(content).hexdigest())}"
+        return f"{self.document(key)}-{self._hash('content', _sha256_of(content))}"
 
     def result(self, scan_id: str, claim: str) -> str:
         return f"{document_of(scan_id)}-{self._hash('claim', scan_id + claim)}"
@@ -52,3 +53,10 @@ class Ids:
 
 def document_of(job_id: str) -> str:
     return job_id.partition("-")[0]
+
+
+def _sha256_of(content: bytes | BinaryIO) -> str:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    content.seek(0)
+    return hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]

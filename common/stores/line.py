@@ -1,17 +1,15 @@
 """One handle on all the stores that the line's processes share."""
 
 import os
+import sys
 import time
 from functools import cache
-
-from redis import Redis
-from redis.backoff import ExponentialBackoff
-from redis.retry import Retry
 
 from paraph.common.settings import Settings, load_settings
 from paraph.common.stores.buckets import RESULTS, Buckets
 from paraph.common.stores.ids import Ids
 from paraph.common.stores.redis.backlog import Backlog
+from paraph.common.stores.redis.connection import connect
 from paraph.common.stores.redis.heartbeats import Heartbeats
 from paraph.common.stores.redis.metrics import Metrics
 from paraph.common.stores.redis.recent_results import RecentResults
@@ -30,7 +28,7 @@ class Line:
         self.database = Database(settings)
         self.buckets = Buckets(settings)
         self.templates = TemplateStore(self.buckets)
-        self.redis = _connect(settings)
+        self.redis = connect(settings)
         self.scan_jobs = Backlog(self.redis, VERIFY, settings.max_backlog)
         self.learning_jobs = Backlog(self.redis, ENROLL)
         self.recent_results = RecentResults(self.redis, settings.results_in_redis_seconds)
@@ -51,9 +49,9 @@ class Line:
                 self._ids, self._open_until = Ids(db.state.secret_if_open()), asked + STATE_SECONDS
 
     def check_stores(self) -> None:
-        """Raises one of OUTAGES unless all three answer."""
+        """Raises one of OUTAGES unless all three stores answer, and Redis takes writes."""
         self.check_open()
-        self.redis.ping()
+        self.heartbeats.check_writable()
         self.buckets.get(RESULTS, LINE_ID_KEY)
 
 
@@ -63,11 +61,5 @@ def the_line() -> Line:
     return Line(load_settings())
 
 
-os.register_at_fork(after_in_child=the_line.cache_clear)  # a child must not share its parent's sockets
-
-
-def _connect(settings: Settings) -> Redis:
-    url = settings.redis_url.get_secret_value()
-    trust = {"ssl_ca_certs": settings.ca_file} if url.startswith("rediss:") else {}
-    retry = Retry(ExponentialBackoff(cap=1, base=0.05), 5)
-    return Redis.from_url(url, decode_responses=True, socket_timeout=5, socket_connect_timeout=3, retry=retry, **trust)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=the_line.cache_clear)  # a child must not share its parent's sockets

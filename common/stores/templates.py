@@ -15,10 +15,14 @@ class TemplateStore:
         self._by_id: dict[str, Template] = {}  # the one that was used longest ago comes first
 
     def current(self, signer: str) -> Template | None:
-        for name in file_names_of(signer):
-            if (content := self._buckets.get(TEMPLATES, name)) is not None:
-                return self._cached(Template.from_bytes(content))
-        return None
+        content = self._content_of(signer)
+        return None if content is None else self._cached(Template.from_bytes(content))
+
+    def relearned(self, signer: str) -> Template | None:
+        """The signer's template, but only if loading it took a relearning, because it is from another model."""
+        content = self._content_of(signer)
+        template = Template.from_bytes(content) if content else None
+        return template if template and template.original_id and template.to_bytes() != content else None
 
     def exactly(self, signer: str, template_id: str) -> Template | None:
         """None where the bucket holds another by now, and this process never saw the one asked for."""
@@ -32,6 +36,10 @@ class TemplateStore:
         """Every version, and with it what release 0.1 kept under names that begin alike."""
         for name in file_names_of(signer):
             self._buckets.purge(TEMPLATES, name)
+
+    def _content_of(self, signer: str) -> bytes | None:
+        contents = (self._buckets.get(TEMPLATES, name) for name in file_names_of(signer))
+        return next((content for content in contents if content is not None), None)
 
     def _cached(self, template: Template) -> Template:
         with self._lock:

@@ -70,7 +70,7 @@ def back_up(line: Line, folder: Path) -> Manifest:
                     index.write(f"{stored.model_dump_json()}\n")
                     objects += 1
             except BadObjectError:
-                unreadable.append(f"{bucket}/{entry.key}")
+                unreadable.append(f"{line.buckets.names[bucket]}/{entry.key}")
     checksums = {name: checksum_of(folder / name) for name in (TABLES, OBJECTS)}
     manifest = Manifest(
         schema_revision=newest_revision(),

@@ -5,50 +5,27 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from minio import MinioAdmin
-from minio.commonconfig import ENABLED
-from minio.credentials.providers import StaticProvider
-from minio.notificationconfig import NotificationConfig, QueueConfig
-from minio.versioningconfig import VersioningConfig
-
-from paraph.common.stores.buckets import ENROLLMENTS, RESULTS, SCANS, TEMPLATES, store_errors
+from paraph.common.stores.buckets import RESULTS
 from paraph.common.stores.errors import StoreError
 from paraph.common.stores.ids import Ids
 from paraph.common.stores.line import LINE_ID_KEY, Line
 from paraph.common.stores.sql.migrations import migrate
 from paraph.common.stores.sql.state import Fact, Phase
+from paraph.common.workflows.bucket_setup import make_buckets, prepare_minio
 from paraph.errors import ConfigurationError
 
 PATIENCE_SECONDS = 30
-EVENT_TARGET = "PARAPH"
 OLD_SECRET_KEY = "id-secret"  # in the bucket `results`, if release 0.1 has used it
 MISMATCH = (
-    "The database and the buckets are not of one line. Check PARAPH_DATABASE_URL and PARAPH_S3_ENDPOINT. "
-    "If one of the two is lost, restore a backup into a new line."
+    "The database and the buckets are not of one line. Check PARAPH_DATABASE_URL, PARAPH_S3_ENDPOINT and the "
+    "buckets' names. If the database or the buckets are lost, restore a backup into a new line."
 )
-# By name, since `s3:ObjectCreated:*` also fires on tagging.
-CREATED = ["s3:ObjectCreated:Put", "s3:ObjectCreated:CompleteMultipartUpload", "s3:ObjectCreated:Copy"]
-EVENTS = {SCANS: CREATED, ENROLLMENTS: [*CREATED, "s3:ObjectRemoved:*"]}
-
-SCANNER_POLICY = {
-    "Version": "2012-10-17",
-    "Statement": [
-        {
-            "Effect": "Allow",
-            "Action": ["s3:PutObject", "s3:AbortMultipartUpload"],
-            "Resource": [f"arn:aws:s3:::{SCANS}/*"],
-        },
-        # S3 clients ask for the region before their first upload.
-        {"Effect": "Allow", "Action": ["s3:GetBucketLocation"], "Resource": [f"arn:aws:s3:::{SCANS}"]},
-    ],
-}
 
 
 def set_up(line: Line, is_minio: bool, report: Callable[[str], None]) -> None:
-    _make_buckets(line)
+    make_buckets(line)
     if is_minio:
-        _subscribe_to_events(line)
-        _add_scanner(line)
+        prepare_minio(line)
     with line.database.write() as db:
         migrate(db.connection)
     _open(line, report)
@@ -85,38 +62,3 @@ def _open(line: Line, report: Callable[[str], None]) -> None:
     line.buckets.put(RESULTS, LINE_ID_KEY, Ids(secret).line.encode())
     with line.database.write() as db:
         db.state.put(Fact.PHASE, Phase.OPEN)
-
-
-def _make_buckets(line: Line) -> None:
-    client = line.buckets.client
-    for bucket in (SCANS, ENROLLMENTS, TEMPLATES, RESULTS):
-        with store_errors():
-            if not client.bucket_exists(bucket):
-                client.make_bucket(bucket)
-            if bucket in EVENTS:
-                client.set_bucket_versioning(bucket, VersioningConfig(ENABLED))
-
-
-def _subscribe_to_events(line: Line) -> None:
-    """MinIO's webhook target PARAPH must point at the gateway's /events."""
-    for bucket, events in EVENTS.items():
-        queue = QueueConfig(events=events, queue=f"arn:minio:sqs::{EVENT_TARGET}:webhook")
-        with store_errors():
-            line.buckets.client.set_bucket_notification(bucket, NotificationConfig(queue_config_list=[queue]))
-
-
-def _add_scanner(line: Line) -> None:
-    """The account for scanning lines, which can add scans and nothing else."""
-    settings = line.settings
-    if settings.scanner_access_key is None:
-        return
-    admin = MinioAdmin(
-        endpoint=f"{settings.s3_endpoint.host}:{settings.s3_endpoint.port}",
-        credentials=StaticProvider(settings.s3_access_key, settings.s3_secret_key.get_secret_value()),
-        secure=settings.s3_endpoint.scheme == "https",
-        http_client=line.buckets.http,
-    )
-    with store_errors():
-        admin.policy_add("paraph-scanner", policy=SCANNER_POLICY)
-        admin.user_add(settings.scanner_access_key, settings.secret("scanner_secret_key"))
-        admin.policy_set("paraph-scanner", user=settings.scanner_access_key)

@@ -12,20 +12,35 @@ from paraph.common.records.listings import Selection, cursor_at
 from paraph.common.stores.line import Line
 from paraph.common.stores.sql.results import Placed
 from paraph.common.stores.sql.state import Fact
+from paraph.errors import ConfigurationError
 
+KEY_PREFIX = "whsec_"
 BATCH = 100
 TIMEOUT_SECONDS = 10
 PAUSE_SECONDS = (1, 60)
 
 
-def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
-    digest = hmac.digest(secret.encode(), f"{message_id}.{timestamp}.".encode() + body, "sha256")
+def signing_key(secret: str) -> bytes:
+    """The standard writes a key as `whsec_` and its base64. Any other secret is its own key."""
+    if not secret.startswith(KEY_PREFIX):
+        return secret.encode()
+    encoded = secret.removeprefix(KEY_PREFIX).rstrip("=")
+    try:
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        raise ConfigurationError(
+            f"PARAPH_WEBHOOK_SECRET begins with {KEY_PREFIX}, so the rest must be base64."
+        ) from None
+
+
+def signature(key: bytes, message_id: str, timestamp: int, body: bytes) -> str:
+    digest = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
     return f"v1,{base64.b64encode(digest).decode()}"
 
 
 class Webhook:
     def __init__(self, line: Line) -> None:
-        self._line, self._secret = line, line.settings.secret("webhook_secret")
+        self._line, self._key = line, signing_key(line.settings.secret("webhook_secret"))
         ca_file = line.settings.webhook_ca_file
         self._http = urllib3.PoolManager(timeout=TIMEOUT_SECONDS, retries=False, ca_certs=ca_file and str(ca_file))
         self._pause, self._not_before = 0.0, 0.0
@@ -60,7 +75,7 @@ class Webhook:
             "content-type": "application/json",
             "webhook-id": message_id,
             "webhook-timestamp": str(timestamp),
-            "webhook-signature": signature(self._secret, message_id, timestamp, body),
+            "webhook-signature": signature(self._key, message_id, timestamp, body),
         }
         try:
             status = self._http.request("POST", str(self._line.settings.webhook_url), body=body, headers=headers).status

@@ -4,7 +4,8 @@ import io
 import os
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from urllib.parse import quote, quote_plus, urlencode, urlsplit
 
@@ -13,6 +14,7 @@ import urllib3
 from minio import Minio
 from redis import Redis
 
+from paraph.workers.stack.processes import roles
 from tests.commands import PARAPH, eventually, run
 from tests.line.stores import line_for
 
@@ -23,8 +25,11 @@ class Client:
     def __init__(self, environment, ca_file=None):
         self.environment, self._ca_file = environment, ca_file
         self.s3, self.scanner = (self._s3(account) for account in ("S3", "SCANNER"))
-        trust = {"ssl_ca_certs": ca_file} if ca_file else {}
-        self.redis = Redis.from_url(environment["PARAPH_REDIS_URL"], decode_responses=True, **trust)
+
+    @cached_property
+    def redis(self):
+        trust = {"ssl_ca_certs": self._ca_file} if self._ca_file else {}
+        return Redis.from_url(self.environment["PARAPH_REDIS_URL"], decode_responses=True, **trust)
 
     @cached_property
     def stores(self):
@@ -41,11 +46,16 @@ class Client:
     def run(self, *arguments, **options):
         return run(*arguments, environment=self.environment, **options)
 
+    def bucket(self, name):
+        return self.environment.get("PARAPH_BUCKET_PREFIX", "") + self.environment.get(
+            f"PARAPH_{name.upper()}_BUCKET", name
+        )
+
     def put_scan(self, key, content, **metadata):
-        return self.scanner.put_object("scans", key, io.BytesIO(content), len(content), metadata=metadata)
+        return self.scanner.put_object(self.bucket("scans"), key, io.BytesIO(content), len(content), metadata=metadata)
 
     def put_specimen(self, key, content):
-        self.s3.put_object("enrollments", key, io.BytesIO(content), len(content))
+        self.s3.put_object(self.bucket("enrollments"), key, io.BytesIO(content), len(content))
 
     def send_events(self, versions, **more):
         """For (key, version) pairs. Like AWS's, they carry no metadata unless it is given."""
@@ -161,3 +171,26 @@ class RunningLine(Client):
     def decided(self):
         """How many chains have ended so far. The log knows even while Redis does not."""
         return (self.folder / "logs/verify.log").read_text().count('"event": "decided"')
+
+
+@contextmanager
+def roles_on(stores, **settings):
+    """Every role, on the stores of `stores_alone`. Nothing restarts a role, and one that dies fails the test."""
+    environment = stores.environment | QUICK | settings
+    processes = [replace(one, environment=os.environ | environment) for one in roles(stores.folder, stores.layout, 1)]
+
+    def is_ready():
+        with suppress(urllib3.exceptions.HTTPError):
+            return Client(environment).http("/readyz").status == 200
+
+    try:
+        for process in processes:
+            process.start()
+        eventually(is_ready, seconds=300)
+        yield Client(environment)
+        assert [process.name for process in processes if process.has_died] == []
+    finally:
+        for process in processes:
+            process.ask_to_stop()
+        for process in processes:
+            process.wait_or_kill()

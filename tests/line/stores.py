@@ -30,6 +30,7 @@ def stores_alone(folder, postgres=None, **settings):
         for process in processes:
             process.start()
         eventually(answer)
+        line.folder, line.layout, line.environment = folder, layout, layout.environment()
         yield line
     finally:
         for process in processes:

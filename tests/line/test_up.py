@@ -1,12 +1,16 @@
 import shutil
 import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
 from PIL import Image
 
 import paraph
+from paraph.workers.stack.log_rotation import KEPT, MOST_BYTES
 from tests.commands import eventually, run
+from tests.line.containers import ROOT
 from tests.line.running import RunningLine
 from tests.signatures import genuine, saved, session_of
 
@@ -59,6 +63,18 @@ def test_a_document_that_brings_down_its_worker_fails_and_blocks_nothing(tmp_pat
         assert "after 2 tries. Its worker crashed" in results["poison"]["reason"]
 
 
+def check_that_logs_are_rotated(line):
+    log = line.folder / "logs/verify.log"
+    for _ in range(KEPT + 1):
+        with log.open("ab") as file:
+            file.write(b"." * MOST_BYTES)
+        eventually(lambda: log.stat().st_size < MOST_BYTES)
+    assert sorted(file.name for file in log.parent.glob("verify.log.*")) == [f"verify.log.{n}" for n in (1, 2, 3, 4)]
+    line.verify("alice", genuine(1))
+    eventually(lambda: b'"decided"' in log.read_bytes())
+    assert b"\0" not in log.read_bytes()
+
+
 def test_a_folder_that_was_open_to_all_is_made_private_and_redis_writes_nothing_to_it(tmp_path):
     (tmp_path / "redis").mkdir()
     for folder in (tmp_path, tmp_path / "redis"):
@@ -66,9 +82,17 @@ def test_a_folder_that_was_open_to_all_is_made_private_and_redis_writes_nothing_
     with RunningLine(tmp_path) as line:
         line.put_specimen("alice/visit.json", session_of(1))
         line.verify("alice", genuine(1))
+        check_that_logs_are_rotated(line)
         assert [entry for entry in (tmp_path, *tmp_path.iterdir()) if entry.stat().st_mode & 0o077] == []
     assert list((tmp_path / "redis").iterdir()) == []
 
     shutil.rmtree(tmp_path / "database")
     finished = run("up", "--dir", tmp_path)
     assert (finished.returncode, "not of one line" in finished.stderr) == (2, True)
+
+
+def test_status_names_a_full_disk_and_the_line_goes_on_once_there_is_room(tmp_path):
+    isolated = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*isolated, "mount", "-t", "tmpfs", "tmpfs", tmp_path]).returncode:
+        pytest.skip("needs the right to mount a file system in a namespace")
+    assert subprocess.run([*isolated, sys.executable, "-m", "tests.line.full_disk", tmp_path], cwd=ROOT).returncode == 0

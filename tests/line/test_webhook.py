@@ -1,16 +1,18 @@
 import base64
-import hashlib
-import hmac
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from standardwebhooks import Webhook
 
+from paraph.common.workflows.webhook import signature, signing_key
+from paraph.errors import ConfigurationError
 from tests.commands import eventually
 from tests.line.running import RunningLine
 
-SECRET = "a secret that only this test knows"
+SECRET = "whsec_" + base64.b64encode(bytes(range(224, 256))).decode()
 
 
 class Receiver(BaseHTTPRequestHandler):
@@ -41,9 +43,20 @@ def test_results_arrive_signed_and_in_order_once_the_receiver_is_back(tmp_path, 
         line.put_scan("second", b"")
         eventually(lambda: len(receiver.taken) == 2)
         delivered = [result for _, body in receiver.taken for result in json.loads(body)["results"]]
-        assert [result | {"review": None} for result in delivered] == line.results()
+        assert delivered == [{field: result[field] for field in delivered[0]} for result in line.results()]
+        assert {"id", "key", "decision", "score"} <= delivered[0].keys()
         assert line.run("status").returncode == 0
     for headers, body in receiver.taken:
-        signed = "{webhook-id}.{webhook-timestamp}.".format_map(headers).encode() + body
-        expected = base64.b64encode(hmac.new(SECRET.encode(), signed, hashlib.sha256).digest()).decode()
-        assert headers["webhook-signature"] == f"v1,{expected}"
+        assert Webhook(SECRET).verify(body, dict(headers))["results"]
+
+
+def test_a_plain_secret_is_its_own_key():
+    secret, now = "a secret that only this test knows", int(time.time())
+    headers = {"id": "1", "timestamp": str(now), "signature": signature(signing_key(secret), "1", now, b"[1]")}
+    assert Webhook(secret.encode()).verify(b"[1]", {f"webhook-{name}": text for name, text in headers.items()}) == [1]
+
+
+def test_a_key_may_lack_its_padding_but_must_be_base64():
+    assert signing_key(SECRET.rstrip("=")) == bytes(range(224, 256))
+    with pytest.raises(ConfigurationError, match="base64"):
+        signing_key("whsec_this is no key at all!")

@@ -12,9 +12,11 @@ def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
     assert sum(file.stat().st_size for file in (site / "paraph/models").iterdir()) < 10 * 2**20
     assert (site / "paraph/evaluation/report.html").exists()
     assert (site / "paraph/workers/gateway/static/desk.js").exists()
-    (tmp_path / "tasks.py").write_text("raise SystemExit('the user has a tasks.py of their own')")
+    assert {entry.name for entry in site.iterdir() if entry.suffix != ".dist-info"} == {"bin", "paraph"}
+    for name in ("common", "tasks", "workers"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('this module belongs to the user')")
 
-    environment = os.environ | {"PYTHONPATH": str(site)}
+    environment = os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{site}"}
     demo = subprocess.run([site / "bin/paraph", "demo"], env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert demo.returncode == 0, demo.stderr
     verdicts = {

@@ -56,7 +56,7 @@ def submit(
         for file in with_progress(files, len(files), "Uploading"):
             key = f"{in_key(signer)}/{file.name}"
             line.buckets.put(bucket, key, file.read_bytes(), metadata)
-            print(f"{bucket}/{printable(key)}")
+            print(f"{line.buckets.names[bucket]}/{printable(key)}")
 
 
 @commands.command()
@@ -104,10 +104,11 @@ def retry() -> None:
 @commands.command()
 def status(as_json: AsJson = False) -> None:
     """Show the roles, the backlog and what is wrong. Exits with 1 if anything is."""
-    from paraph.common.workflows.status import status_of
+    from paraph.common.workflows.status import status_of, storage_problems
 
     with connected_line(must_be_open=False) as line:
         found = status_of(line)
+        found.problems[:0] = storage_problems(line)  # first, since a full disk causes many other problems
     if as_json:
         print(json.dumps(asdict(found)))
     else:
@@ -120,6 +121,8 @@ def status(as_json: AsJson = False) -> None:
         for headings, rows in tables.items() if found.roles else ():
             print_table(headings, rows)
             print()
+        if found.to_relearn:
+            print(f"Templates that are being relearned with the new model: {found.to_relearn:,}")
         if found.disputed:
             print(f"Disputed, until a reviewer starts afresh: {printable(', '.join(found.disputed[:20]))}")
         print("\n".join(found.problems) or "All is well.")

@@ -1,6 +1,7 @@
 """Commands that run the line: all of it on one machine, or one role for a container."""
 
 import os
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -34,6 +35,7 @@ def demo(
     keep: Annotated[bool, Option("--keep", help="Leave the line and its pages open until Ctrl-C.")] = False,
 ) -> None:
     """Run the real line once, on synthetic cheques."""
+    _refuse_on_windows("demo")
     from paraph.workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_cheques
     from paraph.workers.stack.layout import ADMIN
     from paraph.workers.stack.supervisor import local_line
@@ -59,6 +61,7 @@ def up(
     workers: Annotated[int | None, Option(min=1, help="Processes that verify. [default: one a core]")] = None,
 ) -> None:
     """Run the whole line on this machine, until Ctrl-C."""
+    _refuse_on_windows("up")
     from joblib import cpu_count
 
     from paraph.workers.stack.supervisor import local_line
@@ -66,6 +69,14 @@ def up(
     with suppress(KeyboardInterrupt), local_line(folder, workers or cpu_count(), _report) as local:
         print("The line is ready. Its first account is admin, with the password PARAPH_ADMIN_PASSWORD.")
         _stay_open(local, folder)
+
+
+def _refuse_on_windows(command: str) -> None:
+    if sys.platform == "win32":
+        raise ParaphError(
+            f"`paraph {command}` runs on Linux and macOS, but not on Windows, which Redis and Celery do not support. "
+            "Run it in WSL 2, or use docker-compose.yml. `paraph enroll` and `paraph verify` do run here."
+        )
 
 
 def _stay_open(local: "LocalLine", folder: Path) -> None:
@@ -99,6 +110,7 @@ def worker(
     processes: Annotated[int, Option(min=1)] = 1,
 ) -> None:
     """Run a Celery worker."""
+    _refuse_on_windows("worker")
     from paraph.workers.worker import run_worker
 
     run_worker(queue or list(Queue), processes)

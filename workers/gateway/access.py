@@ -4,7 +4,7 @@ import secrets
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBasic, HTTPBasicCredentials, HTTPBearer
 
 from paraph.common.records.accounts import User
 from paraph.common.records.roles import Role
@@ -14,14 +14,20 @@ from paraph.common.workflows.accounts import bearer_of, person_with
 SESSION_COOKIE, CSRF_HEADER = "paraph_session", "X-CSRF-Token"
 OPERATOR = User("token:PARAPH_API_TOKEN", Role.ADMINISTRATOR)
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+Basic = Annotated[HTTPBasicCredentials | None, Depends(HTTPBasic(auto_error=False))]
 
 
 def requires(setting: str) -> Any:
-    """A dependency that lets in only the bearer of the token in this setting. Where it is unset, nobody."""
+    """A dependency that admits only requests with the token in this setting, and none while it is unset.
 
-    async def check(bearer: Bearer) -> None:
-        if not (bearer and _is_setting(bearer.credentials, setting)):
-            raise _unauthorized()
+    The token may also be the password of basic authentication, which is all that SNS and Ceph can send.
+    """
+
+    async def check(bearer: Bearer, basic: Basic) -> None:
+        token = bearer.credentials if bearer else basic.password if basic else ""
+        if not _is_setting(token, setting):
+            advice = f"Send PARAPH_{setting.upper()} as a bearer token, or as the password of basic authentication."
+            raise HTTPException(401, advice, {"WWW-Authenticate": 'Basic realm="paraph"'})  # SNS waits for this
 
     return Depends(check)
 

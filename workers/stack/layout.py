@@ -10,10 +10,12 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 
+from paraph.common.settings import PREFIX, BucketSettings
 from paraph.workers.flower import USER
 
 HOST = "127.0.0.1"
 ADMIN = "admin"
+EVENT_TARGET = "PARAPH"
 SECRETS_FILE = "secrets.json"
 SERVERS = ("redis", "minio", "gateway", "flower")
 Secret = Annotated[str, Field(default_factory=lambda: secrets.token_hex(20))]
@@ -21,6 +23,7 @@ Secret = Annotated[str, Field(default_factory=lambda: secrets.token_hex(20))]
 
 class Layout(BaseModel):
     ports: dict[str, int] = {}
+    bucket_settings: dict[str, str] = BucketSettings.model_construct().model_dump()
     postgresql_url: str | None = None
     sqlite_url: str = Field("", exclude=True)  # follows the folder when that is moved
     redis_password: Secret
@@ -35,7 +38,10 @@ class Layout(BaseModel):
     @classmethod
     def of(cls, folder: Path) -> "Layout":
         file = folder / SECRETS_FILE
-        layout = cls.model_validate_json(file.read_bytes() if file.exists() else "{}")
+        if file.exists():
+            layout = cls.model_validate_json(file.read_bytes())
+        else:
+            layout = cls.model_validate({"bucket_settings": BucketSettings().model_dump()})
         with ExitStack() as held:  # all at once, or the system could hand out one port twice
             for server in SERVERS:
                 layout.ports[server] = held.enter_context(_listener(layout.ports.get(server, 0))).getsockname()[1]
@@ -57,12 +63,14 @@ class Layout(BaseModel):
             "PARAPH_S3_SECRET_KEY": self.s3_secret_key,
             "PARAPH_SCANNER_ACCESS_KEY": "scanner",
             "PARAPH_SCANNER_SECRET_KEY": self.scanner_secret_key,
+            **{PREFIX + name.upper(): value for name, value in self.bucket_settings.items()},
             "PARAPH_DATABASE_URL": self.postgresql_url or self.sqlite_url,
             "PARAPH_REDIS_URL": f"redis://:{self.redis_password}@{self.address('redis')}/0",
             "PARAPH_API_URL": f"http://{self.address('gateway')}",
             "PARAPH_API_TOKEN": self.api_token,
             "PARAPH_ADMIN_PASSWORD": self.admin_password,
             "PARAPH_EVENT_TOKEN": self.event_token,
+            "PARAPH_EVENT_TARGET": EVENT_TARGET,
             "PARAPH_METRICS_TOKEN": self.metrics_token,
             "PARAPH_FLOWER_URL": f"http://{USER}:{self.flower_password}@{self.address('flower')}",
             "PARAPH_FLOWER_PASSWORD": self.flower_password,

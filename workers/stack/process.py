@@ -46,7 +46,8 @@ class Process:
                 preexec_fn=_die_with_parent if sys.platform == "linux" else None,
             )
         self._started = time.monotonic()
-        (self.folder / "pids" / self.name).write_text(f"{self._child.pid}\n")
+        with suppress(OSError):  # on a full disk the line stays up, so that it goes on once there is room
+            (self.folder / "pids" / self.name).write_text(f"{self._child.pid}\n")
 
     def revive(self) -> bool:
         if not self.has_died or time.monotonic() < self._started + PAUSE_SECONDS:

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 from paraph.common.stores.line import ENROLL, VERIFY
-from paraph.common.workflows.setup import EVENT_TARGET
-from paraph.workers.stack.layout import HOST, Layout, write_private
+from paraph.workers.stack.layout import EVENT_TARGET, HOST, Layout, write_private
 from paraph.workers.stack.process import Process
 from paraph.workers.stack.programs import find_program
 

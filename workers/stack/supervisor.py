@@ -23,6 +23,7 @@ from paraph.common.workflows.setup import set_up
 from paraph.common.workflows.status import WITHOUT
 from paraph.errors import ConfigurationError
 from paraph.workers.stack.layout import ADMIN, HOST, Layout, write_private
+from paraph.workers.stack.log_rotation import rotate_if_large
 from paraph.workers.stack.process import Process
 from paraph.workers.stack.processes import roles, stores
 
@@ -40,6 +41,7 @@ class LocalLine:
         """Runs until it is interrupted."""
         while True:
             for process in self.processes:
+                rotate_if_large(process.log)
                 if process.revive():
                     report(f"{process.name} had stopped, and was started again. Its log: {process.log}")
             time.sleep(POLL_SECONDS)
@@ -66,7 +68,7 @@ def local_line(folder: Path, workers: int, report: Callable[[str], None]) -> Ite
         ours = stack.enter_context(_running(roles(folder, layout, workers)))
         _wait_for(lambda: _is_ready(line, layout), [*servers, *ours])
 
-        settings = (f"{name}={shlex.quote(value)}\n" for name, value in layout.environment().items())
+        settings = (f"{name}={value and shlex.quote(value)}\n" for name, value in layout.environment().items())
         write_private(folder / "env", "".join(settings))
         stack.callback((folder / "env").unlink, missing_ok=True)
         yield LocalLine(line, layout, [*servers, *ours])

@@ -6,14 +6,16 @@ commits, and results become visible in the order of their positions. Nothing slo
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, exc, make_url
 
 from paraph.common.settings import Settings
-from paraph.common.stores.errors import DatabaseError
+from paraph.common.stores.errors import DatabaseError, FullError
 from paraph.common.stores.sql.accounts import Accounts, Policies, Tokens
 from paraph.common.stores.sql.batches import Batches
 from paraph.common.stores.sql.cases import Cases, Reviews
@@ -29,6 +31,7 @@ from paraph.common.stores.sql.uploads import Uploads
 from paraph.errors import ConfigurationError
 
 LOCK_SECONDS = 20
+DISK_FULL = ("SQLITE_FULL", "53100")  # SQLite's and PostgreSQL's error codes
 BEGIN_WRITING = {
     "sqlite": "BEGIN IMMEDIATE",
     # The first limit takes the lock from a process that was cut off while it had it.
@@ -60,7 +63,13 @@ class Transaction:
 class Database:
     def __init__(self, settings: Settings) -> None:
         self._engine = _engine_for(settings)
-        os.register_at_fork(before=self._engine.dispose)  # a connection must not be carried across a fork
+        if sys.platform != "win32":
+            os.register_at_fork(before=self._engine.dispose)  # a connection must not be carried across a fork
+
+    @property
+    def file(self) -> Path | None:
+        """SQLite's. None on PostgreSQL."""
+        return Path(self._engine.url.database or "") if self._engine.name == "sqlite" else None
 
     def read(self) -> AbstractContextManager[Transaction]:
         """Each statement sees what was committed before it."""
@@ -81,7 +90,10 @@ class Database:
                     connection.exec_driver_sql(begin)
                 yield Transaction(connection)
         except (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError) as error:
-            cause = str(getattr(error, "orig", "every connection is in use")).partition("\n")[0]
+            original = getattr(error, "orig", "every connection is in use")
+            cause = str(original).partition("\n")[0]
+            if getattr(original, "sqlite_errorname", getattr(original, "sqlstate", None)) in DISK_FULL:
+                raise FullError(f"The database's disk is full ({cause}).") from None
             raise DatabaseError(f"The database does not answer ({cause}).") from None
 
 

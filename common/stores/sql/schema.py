@@ -144,6 +144,8 @@ signers = Table(
     Optional("problem", AnyText),
     Column("has_failed", Boolean),
     Column("folded", Name, server_default=""),  # the name without case and accents
+    Column("model", Ascii, server_default=""),
+    Index("signers_by_model", "model"),
     Index("signers_by_folded_name", "folded"),
     Index("signers_by_staleness", "is_stale"),
     Index("signers_by_dispute", "is_disputed"),

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, bindparam, cast, delete, desc, exists, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Integer, bindparam, cast, delete, desc, exists, func, or_, select, tuple_, update
 
 from paraph.common.records.scans import now
 from paraph.common.records.searching import folded, fragments_of, nearest
@@ -81,6 +81,17 @@ class Signers(Queries):
     def stale(self) -> list[str]:
         return list(self._run(select(signers.c.name).where(signers.c.is_stale)).scalars())
 
+    def outdated(self, model: str, count: int) -> list[str]:
+        """Signers whose template was not yet brought up to date with this model."""
+        return list(self._run(select(signers.c.name).where(_is_outdated(model)).limit(count)).scalars())
+
+    def count_outdated(self, model: str) -> int:
+        return self._run(select(func.count()).where(_is_outdated(model))).scalar_one()
+
+    def note_model(self, name: str, model: str) -> None:
+        """The revision stays, since no result depends on this."""
+        self._run(update(signers).where(signers.c.name == name).values(model=model))
+
     def disputed(self) -> list[str]:
         return sorted(self._run(select(signers.c.name).where(signers.c.is_disputed)).scalars())
 
@@ -108,3 +119,7 @@ class Samples(Queries):
     def _where(self, condition: ColumnElement[bool]) -> list[StoredSample]:
         query = select(samples).where(condition).order_by(samples.c.number)
         return [StoredSample(**row) for row in self._run(query).mappings()]
+
+
+def _is_outdated(model: str) -> ColumnElement[bool]:
+    return or_(signers.c.model < model, signers.c.model > model)  # `!=` could not use the index

@@ -15,6 +15,7 @@ class Fact(StrEnum):
     RETIRED_POSITION = "retired position"  # the highest that a follower may have seen, and no result holds
     WEBHOOK_POSITION = "webhook position"
     WEBHOOK_FAULT = "webhook fault"
+    WRITE_PROBE = "write probe"  # exists only while `paraph status` tests whether the disk is full
     RESTORED_BACKUP = "restored backup"
     RESTORED_OBJECTS = "restored objects"
 

@@ -62,4 +62,5 @@ def _adopt(line: Line, signer: Signer, samples: list[StoredSample], template: Te
             basis=basis_of(adopted),
             warnings=list(template.warnings),
             problem=None,
+            model="",
         )

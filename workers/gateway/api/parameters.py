@@ -3,11 +3,10 @@
 import secrets
 from typing import Annotated, Any
 
-from fastapi import Path, Query, Request
+from fastapi import Path, Query
 
 from paraph.common.records.keys import SignerId, key_for
 from paraph.common.records.scans import now
-from paraph.errors import UnreadableError
 
 ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"
 BOX_PATTERN = r"^[1-9][0-9]{0,5}(,[0-9]{1,6}){2}(,[1-9][0-9]{0,5}){2}$"
@@ -23,13 +22,6 @@ FILE_BODY: dict[str, Any] = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-
-
-async def file_in(request: Request) -> bytes:
-    """For an endpoint to call once the sender is known, so that a stranger cannot fill the memory."""
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise UnreadableError("Send the file itself as the body, and not a form: curl --data-binary @FILE.")
-    return await request.body()
 
 
 def new_key(signer: str, name: str | None) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -17,7 +17,8 @@ from paraph.errors import UnreadableError
 from paraph.scans import cash_letter
 from paraph.tasks.dispatch import dispatch
 from paraph.workers.gateway.access import Anyone
-from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, Signer, file_in, new_key
+from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, Signer, new_key
+from paraph.workers.gateway.api.uploads import head_of, uploaded_file
 
 router = APIRouter(tags=["scans"])
 
@@ -49,7 +50,8 @@ class Claim:
 @router.post("/scans", status_code=202, openapi_extra=FILE_BODY)
 async def submit(_: Anyone, request: Request, claim: Annotated[Claim, Depends()], urgent: bool = False) -> Submitted:
     """Puts a document in the bucket `scans`."""
-    submitted, _job = await run_in_threadpool(_store, claim, await file_in(request), urgent)
+    async with uploaded_file(request) as file:
+        submitted, _job = await run_in_threadpool(_store, claim, file, urgent)
     return submitted
 
 
@@ -62,10 +64,11 @@ async def verify(
     wait: Annotated[float, Query(ge=0, le=60, description="Seconds.")] = 30,
 ) -> ScanResult | Submitted:
     """Submits a document as urgent, and waits for its result."""
-    content = await file_in(request)
-    if cash_letter.recognises(content):
-        raise UnreadableError("A cash letter has a result for each cheque. Send it to /api/v1/scans.")
-    (submitted, job), began = await run_in_threadpool(_store, claim, content, True), time.monotonic()
+    async with uploaded_file(request) as file:
+        if cash_letter.recognises(head_of(file)):
+            raise UnreadableError("A cash letter has a result for each cheque. Send it to /api/v1/scans.")
+        submitted, job = await run_in_threadpool(_store, claim, file, True)
+    began = time.monotonic()
     while (waited := time.monotonic() - began) < wait:
         await asyncio.sleep(min(max(waited / 20, POLL_SECONDS[0]), POLL_SECONDS[1]))
         if result := await run_in_threadpool(the_line().recent_results.get, job):
@@ -74,13 +77,13 @@ async def verify(
     return submitted
 
 
-def _store(claim: Claim, content: bytes, is_urgent: bool) -> tuple[Submitted, str]:
+def _store(claim: Claim, file: BinaryIO, is_urgent: bool) -> tuple[Submitted, str]:
     """Also gives the job's id. It is admitted here, since not every store sends events."""
     line, metadata = the_line(), claim.metadata | ({"urgent": "true"} if is_urgent else {})
-    stored = line.buckets.put(SCANS, claim.key, content, metadata)
+    stored = line.buckets.put(SCANS, claim.key, file, metadata)
     upload = Upload.of(claim.key, stored.version, stored.etag, metadata)
     if admit(line, upload):
         dispatch(line.scan_jobs)
-    is_letter = cash_letter.recognises(content)
-    result_id = None if is_letter else result_id_for(line, upload, line.ids.scan(claim.key, content))
+    is_letter = cash_letter.recognises(head_of(file))
+    result_id = None if is_letter else result_id_for(line, upload, line.ids.scan(claim.key, file))
     return Submitted(key=claim.key, id=result_id), line.ids.upload(upload)

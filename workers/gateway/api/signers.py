@@ -4,7 +4,6 @@ import hashlib
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from paraph import limits
@@ -23,7 +22,8 @@ from paraph.methods import DEFAULT_METHOD
 from paraph.results import Box
 from paraph.tasks.dispatch import dispatch
 from paraph.workers.gateway.access import Administrator, Anyone, Clerk, Reviewer
-from paraph.workers.gateway.api.parameters import BOX_PATTERN, FILE_BODY, FileName, Signer, file_in, new_key
+from paraph.workers.gateway.api.parameters import BOX_PATTERN, FILE_BODY, FileName, Signer, new_key
+from paraph.workers.gateway.api.uploads import with_whole_upload
 
 router = APIRouter(tags=["signers"])
 
@@ -63,13 +63,13 @@ async def enroll(
     _: Clerk, request: Request, signer: Signer, name: FileName = None, together: Together = None
 ) -> Stored:
     """Adds a pen file, a session, a scan or a card to the signer's specimens."""
-    return await run_in_threadpool(_store, signer, new_key(signer, name), await file_in(request), together)
+    return await with_whole_upload(request, lambda content: _store(signer, new_key(signer, name), content, together))
 
 
 @router.post("/enrollments/check", openapi_extra=FILE_BODY)
 async def check(_: Clerk, request: Request) -> Report:
     """Tells at once how well a file's samples fit each other. Nothing is stored."""
-    return await run_in_threadpool(_check, await file_in(request))
+    return await with_whole_upload(request, _check)
 
 
 @router.post("/enrollments/cut", openapi_extra=FILE_BODY)
@@ -82,10 +82,10 @@ async def cut(
     ] = None,
 ) -> cards.Card:
     """Gives the signatures on a card as cutouts, which can be enrolled in a session. Nothing is stored."""
-    content = await file_in(request)
     if box:
-        return await run_in_threadpool(cards.cut_out, content, name, Box(*map(int, box.split(","))))
-    return await run_in_threadpool(cards.cut_up, content, name)
+        chosen = Box(*map(int, box.split(",")))
+        return await with_whole_upload(request, lambda content: cards.cut_out(content, name, chosen))
+    return await with_whole_upload(request, lambda content: cards.cut_up(content, name))
 
 
 @router.get("/enrollments")

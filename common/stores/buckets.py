@@ -1,5 +1,6 @@
 """The buckets, through plain S3 calls."""
 
+import hashlib
 import io
 import shutil
 from collections.abc import Iterator, Mapping
@@ -86,6 +87,12 @@ class Buckets:
             if limit:
                 limit.check(int(response.headers.get("Content-Length", 0)))
             return response.read()
+        return None
+
+    def sha256_of(self, bucket: str, key: str) -> str | None:
+        """Of the latest version, which is never held in memory. None where there is no such object."""
+        with store_errors(ignore=MISSING), self.client.get_object(self.names[bucket], key) as response:
+            return hashlib.file_digest(response, "sha256").hexdigest()
         return None
 
     def headers(self, bucket: str, key: str, version: str | None) -> Mapping[str, str]:

@@ -155,11 +155,12 @@ def _store(signer: str, key: str, content: bytes, together: str | None) -> Store
     line, count = the_line(), sum(sample.specimen is not None for sample in _samples_in(content))
     if not count:
         raise EnrollmentError("The file holds no signature.")
-    if together or line.buckets.get(ENROLLMENTS, key, limit=limits.BYTES) != content:  # else it is being sent again
+    digest = hashlib.sha256(content).hexdigest()
+    if together or line.buckets.sha256_of(ENROLLMENTS, key) != digest:  # else it is being sent again
         line.buckets.put(ENROLLMENTS, key, content, {TOGETHER: together} if together else {})
     specimens_changed(line, in_key(signer))
     dispatch(line.learning_jobs)
-    return Stored(key=key, samples=count, file=hashlib.sha256(content).hexdigest())
+    return Stored(key=key, samples=count, file=digest)
 
 
 def _check(content: bytes) -> Report:

@@ -33,6 +33,10 @@ class ConflictError(ParaphError):
     """Someone else was first, or the record's state does not allow this."""
 
 
+class RulingError(ParaphError):
+    """A person's decision names a signer, a page or a reason that its case cannot have."""
+
+
 class ConfigurationError(ParaphError):
     """A setting, a method's name or a file of models or thresholds is wrong."""
 

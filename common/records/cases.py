@@ -1,5 +1,7 @@
 """What waits for a person, and what that person decided."""
 
+import hashlib
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal, TypeAlias
@@ -7,17 +9,18 @@ from typing import Literal, TypeAlias
 from pydantic import BaseModel, Field, computed_field
 
 from paraph.common.records.batches import Outcome, outcome_of
+from paraph.common.records.accounts import User
 from paraph.common.records.scans import ScanResult, now
 from paraph.common.records.signers import StoredSample
 from paraph.enrollment.reports import SampleReport
-from paraph.results import Box, Decision
+from paraph.results import Box, Decision, Result
 
 Verdict: TypeAlias = Literal["accept", "reject"]
 
 
 class Kind(StrEnum):
     DOCUMENT = "document"
-    AUDIT = "audit"  # a document that the machine accepted
+    AUDIT = "audit"  # an accept that was drawn by chance
     SPECIMEN = "specimen"
 
 
@@ -31,7 +34,7 @@ class Case(BaseModel):
 
     @classmethod
     def of(cls, result: ScanResult) -> "Case":
-        kind = Kind.AUDIT if result.decision is Decision.ACCEPT else Kind.DOCUMENT
+        kind = Kind.AUDIT if result.audit else Kind.DOCUMENT
         return cls(id=result.id, kind=kind, signer=result.signer, since=result.received_at, result=result)
 
     @classmethod
@@ -39,6 +42,44 @@ class Case(BaseModel):
         return cls(
             id=sample.id, kind=Kind.SPECIMEN, signer=sample.signer, since=sample.arrived_at, sample=sample.report
         )
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Where a reviewer works: one open page, or one program. It is the desk that holds a case, and not the name."""
+
+    reviewer: str
+    id: str = ""  # made up by the page
+    session: str = ""  # the same for all the pages of one login
+
+    @classmethod
+    def of(cls, user: User, desk_id: str = "") -> "Desk":
+        return cls(user.name, desk_id, hashlib.sha256(user.csrf.encode()).hexdigest())
+
+
+class Seen(BaseModel, extra="forbid"):
+    """How a case stood when it was shown. A decision is refused if that no longer holds."""
+
+    revision: int = Field(ge=0, description="Of its latest review, or 0.")
+    machine_decision: str | None = None
+    references: list[str] = Field([], max_length=1000, description="The ids of the samples that were shown.")
+    template: str | None = Field(None, description="By which a redrawn box was scored.")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What a person asks to have recorded."""
+
+    decision: Verdict
+    desk: Desk
+    note: str = ""
+    reason_code: str | None = None
+    signer: str | None = None  # the holder whose signature they looked at
+    box: Box | None = None
+    redrawn: Result | None = None  # what the machine makes of that box, if it is not its own
+    seen: Seen | None = None
+    corrects: bool = False  # without this or `seen`, a case that has been decided is refused
+    request_id: str | None = None
 
 
 class Review(BaseModel):
@@ -55,7 +96,14 @@ class Review(BaseModel):
     reviewer: str
     decided_at: datetime = Field(default_factory=now)
     note: str = ""
-    box: Box | None = None  # where the reviewer redrew it
+    box: Box | None = None  # around the signature that the reviewer looked at
+    pending: bool = False  # it counts for nothing until a second person has decided
+    reason_code: str | None = None
+    reason: str | None = None  # the code's text at that time
+    kept: bool = False  # the signature became a reference
+    redrawn_decision: Decision | None = None  # the machine's, on a box that the reviewer drew
+    redrawn_score: float | None = None
+    request_id: str | None = None  # the sender's own, by which a request that comes twice is known
 
 
 class ReviewedResult(ScanResult):

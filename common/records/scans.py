@@ -178,8 +178,16 @@ class ScanResult(Upload):
     signed_by: str | None = None
     matches: tuple[Match, ...] = ()
     awaits: tuple[str, ...] = ()  # the joint signers who had no template
+    audit: bool = False  # an accept that was drawn by chance, for a person to check
     finished_at: datetime = Field(default_factory=now)
 
     @property
     def is_final(self) -> bool:
         return self.decision not in REPLACEABLE
+
+    def match_of(self, holder: str) -> Match:
+        """What the machine found for one of the holders."""
+        if not self.matches:
+            return Match(holder, self.decision, self.score, self.box, self.template)
+        lack = Decision.UNKNOWN_SIGNER if holder in self.awaits else Decision.UNSIGNED
+        return next((match for match in self.matches if match.signer == holder), Match(holder, lack, None, None, None))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from paraph.common.logs import log
-from paraph.common.records.cases import Case
+from paraph.common.records.cases import Case, Review
 from paraph.common.records.scans import ScanJob, ScanResult, now
 from paraph.common.stores.ids import document_of
 from paraph.common.stores.line import Line
@@ -15,8 +15,6 @@ from paraph.common.workflows.verdict import decide
 from paraph.results import Decision
 from paraph.steps import Work
 from paraph.template import Template
-
-FOR_A_PERSON = {Decision.REVIEW, Decision.REJECT, Decision.UNSIGNED}
 
 
 def conclude(line: Line, lease: Lease, decided: Decided) -> None:
@@ -61,10 +59,18 @@ def finish_without_result(line: Line, lease: Lease, job: ScanJob) -> None:
     line.scan_jobs.finish(lease)
 
 
-def is_for_a_person(result: ScanResult, audit_share: float) -> bool:
-    """An id is a keyed hash, so the draw for audit cannot be foreseen."""
-    is_drawn = result.decision is Decision.ACCEPT and int(result.id[-8:], 16) < audit_share * 16**8
-    return is_drawn or result.decision in FOR_A_PERSON
+def drawn_for_audit(result: ScanResult, share: float) -> ScanResult:
+    """Marks it if it is drawn. An id is a keyed hash, so the draw cannot be foreseen."""
+    is_drawn = result.decision is Decision.ACCEPT and int(result.id[-8:], 16) < share * 16**8
+    return result.model_copy(update={"audit": True}) if is_drawn else result
+
+
+def is_for_a_person(result: ScanResult, reviews: Sequence[Review] = ()) -> bool:
+    """`reviews` are those of the result that this one replaces. They stand, and are looked at again if it disagrees."""
+    is_accepted = result.decision is Decision.ACCEPT
+    if not reviews:
+        return result.audit or not is_accepted
+    return reviews[-1].pending or (result.is_final and is_accepted != (reviews[-1].decision == "accept"))
 
 
 def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> tuple[ScanResult, int | None]:
@@ -72,14 +78,18 @@ def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> 
     for signer, revision in decided.revisions.items():
         db.signers.check_unchanged(signer, revision)
     db.uploads.finish(job)
-    ours = decided.result.model_copy(update={"finished_at": now()})
+    ours, reviews = drawn_for_audit(decided.result.model_copy(update={"finished_at": now()}), audit_share), []
     if earlier := db.results.get(ours.id):
         if earlier.is_final or (earlier.reason, earlier.awaits) == (ours.reason, ours.awaits):
             db.results.confirm(earlier.id, ours.version)
             return earlier, None
         db.results.remove(earlier)
-    if is_for_a_person(ours, audit_share):
+        if reviews := db.reviews.history(ours.id):  # so a person has seen it by need, and not by chance
+            ours = ours.model_copy(update={"audit": False})
+    if is_for_a_person(ours, reviews):
         db.cases.open(Case.of(ours))
+    elif earlier:
+        db.cases.close(ours.id)
     return ours, db.results.add(ours)
 
 

@@ -1,11 +1,13 @@
 """What people decide about cases and about signers' references. A review and all its effects are one transaction."""
 
 import secrets
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from paraph.common.records.cases import Case, Review, Verdict
+from paraph.common.records.cases import Case, Desk, Review, Ruling, Verdict
 from paraph.common.records.signers import Origin, StoredSample
+from paraph.common.stores.errors import OUTAGES
 from paraph.common.stores.inks import InkStore
 from paraph.common.stores.line import Line
 from paraph.common.stores.sql.database import Transaction
@@ -14,19 +16,10 @@ from paraph.common.workflows.admission import ask_to_learn
 from paraph.common.workflows.enrolling.arrivals import put_samples, stored_sample
 from paraph.enrollment.reports import SampleReport, Status
 from paraph.enrollment.specimens import Specimen
-from paraph.errors import ConflictError, NotFoundError
-from paraph.results import Box
+from paraph.errors import ConflictError, NotFoundError, RulingError
 
 AFRESH = "Started afresh."
-
-
-@dataclass(frozen=True)
-class Ruling:
-    decision: Verdict
-    reviewer: str
-    note: str = ""
-    box: Box | None = None
-    corrects: bool = False  # without it, a case that has been decided is refused
+OTHER_REFERENCES = "The signer's references have changed since the case was shown."
 
 
 def find_case(line: Line, case_id: str) -> Case:
@@ -37,9 +30,11 @@ def find_case(line: Line, case_id: str) -> Case:
 def decide(line: Line, case_id: str, ruling: Ruling, keep: StoredSample | None = None) -> Review:
     """A correction first takes back all that the earlier decision did."""
     with line.database.write() as db:
+        if earlier := db.reviews.made_by_request(case_id, ruling):
+            return earlier
         case = _case(db, case_id)
-        db.cases.hold(case_id, ruling.reviewer)
-        review, taken_back = _record(db, case, ruling), rulings.take_back(db, case_id)
+        db.cases.hold(case_id, ruling.desk)
+        review, taken_back = _record(db, case, ruling, keeps=bool(keep)), rulings.take_back(db, case_id)
         if sample := db.samples.get(case_id):
             if ruling.decision == "accept" and not sample.is_admitted:
                 rulings.check_extensible(db, sample.signer)
@@ -49,11 +44,14 @@ def decide(line: Line, case_id: str, ruling: Ruling, keep: StoredSample | None =
             number = len(db.samples.of(keep.signer)) + 1
             put_samples(db, [replace(keep, number=number, vouched_after=number, name=f"{keep.name} {review.revision}")])
             db.signers.mark_stale(keep.signer)
-    for one in taken_back:
-        if one.origin == Origin.DESK:
-            InkStore(line.buckets, line.ids, one.signer).purge(one.file)
-    for signer in {one.signer for one in (sample, keep, *taken_back) if one}:
-        ask_to_learn(line, signer)
+    # The review stands by now, so an outage must not look like its failure. The sweep finds the stale signers, and
+    # an ink that stays behind counts for nothing and goes when its signer is erased.
+    with suppress(*OUTAGES):
+        for signer in {one.signer for one in (sample, keep, *taken_back) if one}:
+            ask_to_learn(line, signer)
+        for one in taken_back:
+            if one.origin == Origin.DESK:
+                InkStore(line.buckets, line.ids, one.signer).purge(one.file)
     return review
 
 
@@ -67,7 +65,7 @@ def decide_and_keep(line: Line, case_id: str, ruling: Ruling, signer: str, speci
     inks.put(file, [specimen])
     try:
         return decide(line, case_id, ruling, sample)
-    except (ConflictError, NotFoundError):
+    except (ConflictError, NotFoundError, RulingError):
         inks.purge(file)
         raise
 
@@ -76,7 +74,7 @@ def rule_on_sample(line: Line, signer: str, name: str, decision: Verdict, review
     """Admits or retires it, whatever was decided before."""
     with line.database.read() as db:
         [sample] = _named(db, signer, [name])
-    return decide(line, sample.id, Ruling(decision, reviewer, corrects=True))
+    return decide(line, sample.id, Ruling(decision, Desk(reviewer), corrects=True))
 
 
 def start_afresh(line: Line, name: str, chosen: Collection[str], reviewer: str) -> None:
@@ -89,10 +87,10 @@ def start_afresh(line: Line, name: str, chosen: Collection[str], reviewer: str) 
             raise ConflictError("New specimens are being learned, and would enrol unseen. Try again in a moment.")
         for sample in db.samples.of(name):
             if sample not in kept and (sample.is_admitted or sample.status in (Status.HELD, Status.STRANGER)):
-                _record(db, Case.of_sample(sample), Ruling("reject", reviewer, AFRESH, corrects=True))
+                _record(db, Case.of_sample(sample), Ruling("reject", Desk(reviewer), AFRESH, corrects=True))
                 rulings.retire(db, replace(sample, vouched_after=None))
         for sample in kept:
-            _record(db, Case.of_sample(sample), Ruling("accept", reviewer, AFRESH, corrects=True))
+            _record(db, Case.of_sample(sample), Ruling("accept", Desk(reviewer), AFRESH, corrects=True))
             rulings.admit(db, sample)
         db.signers.mark_stale(name, is_established=bool(chosen), is_disputed=False, is_copied=False, basis="")
     ask_to_learn(line, name)
@@ -111,29 +109,85 @@ def _named(db: Transaction, signer: str, names: Collection[str]) -> list[StoredS
     return [present[name] for name in dict.fromkeys(names)]
 
 
-def _record(db: Transaction, case: Case, ruling: Ruling) -> Review:
+def _record(db: Transaction, case: Case, ruling: Ruling, keeps: bool = False) -> Review:
     earlier = db.reviews.history(case.id)
-    if earlier and not ruling.corrects and not db.cases.is_open(case.id):
-        raise ConflictError(f"{earlier[-1].reviewer} has decided this case already.")
-    if case.result:
-        key, machine_decision, machine_score = case.result.key, str(case.result.decision), case.result.score
-    else:
-        sample = db.samples.get(case.id)
-        assert sample is not None
-        key, machine_decision, machine_score = sample.name, sample.judged, sample.fit
+    key, machine_decision, machine_score = _machines_view(db, case, ruling.signer)
+    _check_as_seen(db, case, ruling, earlier, machine_decision)
+    policy = db.policies.get(case.result.policy) if case.result and case.result.policy else None
+    is_pending = bool(policy and policy.two_to_reject) and _needs_second(ruling, earlier)
+    if is_pending and keeps:
+        raise ConflictError("A second person must confirm this, so the signature cannot be kept yet.")
     review = Review(
         id=case.id,
         revision=earlier[-1].revision + 1 if earlier else 1,
         kind=case.kind,
         key=key,
-        signer=case.signer,
+        signer=ruling.signer or case.signer,
         machine_decision=machine_decision,
         machine_score=machine_score,
         decision=ruling.decision,
-        reviewer=ruling.reviewer,
+        reviewer=ruling.desk.reviewer,
         note=ruling.note,
         box=ruling.box,
+        pending=is_pending,
+        reason_code=ruling.reason_code,
+        reason=_reason_for(db, case, ruling),
+        kept=keeps,
+        redrawn_decision=ruling.redrawn.decision if ruling.redrawn else None,
+        redrawn_score=ruling.redrawn.score if ruling.redrawn else None,
+        request_id=ruling.request_id,
     )
     db.reviews.add(review)
-    db.cases.close(case.id)
+    if is_pending:
+        db.cases.await_second(case, review.reviewer)
+    else:
+        db.cases.close(case.id)
     return review
+
+
+def _machines_view(db: Transaction, case: Case, holder: str | None) -> tuple[str, str, float | None]:
+    """The key, the decision and the score."""
+    if result := case.result:
+        return result.key, str(result.decision), result.match_of(holder).score if holder else result.score
+    sample = db.samples.get(case.id)
+    assert sample is not None
+    return sample.name, sample.judged, sample.fit
+
+
+def _check_as_seen(db: Transaction, case: Case, ruling: Ruling, earlier: Sequence[Review], machine: str) -> None:
+    last, seen = earlier[-1] if earlier else None, ruling.seen
+    if seen is None:
+        is_own_proposal = last and last.pending and last.reviewer == ruling.desk.reviewer
+        if last and not ruling.corrects and (is_own_proposal or not db.cases.is_open(case.id)):
+            then = " It waits for a second person." if last.pending else ""
+            raise ConflictError(f"{last.reviewer} has decided this case already.{then}")
+    elif seen.revision != (last.revision if last else 0):
+        who = f"{last.reviewer} has {last.decision}ed this case" if last else "This case has changed"
+        raise ConflictError(f"{who} since it was shown.")
+    elif case.result and seen.machine_decision not in (None, machine):
+        raise ConflictError("The machine has checked this document again since it was shown.")
+    elif not all((sample := db.samples.get(shown)) and sample.counts for shown in seen.references):
+        raise ConflictError(OTHER_REFERENCES)
+
+
+def _needs_second(ruling: Ruling, earlier: Sequence[Review]) -> bool:
+    """It takes two people to reject, and two to take a rejection back. Nobody settles their own pending decision."""
+    if earlier and (last := earlier[-1]).pending:
+        if last.reviewer == ruling.desk.reviewer:
+            return True
+        if last.decision == ruling.decision:
+            return False
+    standing = next((review.decision for review in reversed(earlier) if not review.pending), "accept")
+    return ruling.decision != standing
+
+
+def _reason_for(db: Transaction, case: Case, ruling: Ruling) -> str | None:
+    """While the administrator lists reasons, each rejection of a document needs one."""
+    reasons = db.reasons.all() if case.result and ruling.decision == "reject" else {}
+    if ruling.reason_code in reasons:
+        return reasons[ruling.reason_code].text
+    if reasons:
+        raise RulingError(f"A rejection needs one of these reason codes: {', '.join(reasons)}.")
+    if ruling.reason_code is not None:
+        raise RulingError("Only the rejection of a document takes a reason code, and only one that is on the list.")
+    return None

@@ -41,7 +41,7 @@ def decide(
     pairing = Pairing.of(enrolled, works, need, policy.stricter_by if policy else 0)
     results = pairing.results
     for signer, place in pairing.places.items():
-        results[signer][place] = _unless_copied(results[signer][place], works[signer][place], earlier[signer])
+        results[signer][place] = unless_copied(results[signer][place], works[signer][place], earlier[signer])
 
     awaits = tuple(holder for holder in holders if holder not in templates)
     household = {member: templates.get(member) for member in upload.members}
@@ -55,7 +55,7 @@ def decide(
     return Verdict(ScanResult(**vars(upload), **vars(result), **more), imprints)
 
 
-def _unless_copied(result: Result, work: Work, earlier: Earlier) -> Result:
+def unless_copied(result: Result, work: Work, earlier: Earlier) -> Result:
     """The template knows its own references. These are all the signer's samples, retired ones too, and documents."""
     known = [*earlier.samples, *earlier.documents]
     original = None if result.copied_reference else work.imprint.original_among([code for _, code in known])

@@ -17,6 +17,7 @@ from hypothesis.stateful import (
 )
 
 import paraph
+from paraph.common.records.cases import Desk, Ruling
 from paraph.common.records.scans import ScanJob
 from paraph.common.stores.buckets import ENROLLMENTS, SCANS, TEMPLATES
 from paraph.common.stores.redis.backlog import Lease
@@ -81,7 +82,7 @@ class TwoHands(RuleBasedStateMachine):
         eventually(lambda: bring_up_to_date(self.line, NAME) == UpToDate(), pause=0.01)
 
     def decide(self, case_id, decision, is_intruders, keep=None):
-        ruling = reviewing.Ruling(decision, "reviewer", corrects=True)
+        ruling = Ruling(decision, Desk("reviewer"), corrects=True)
         try:
             if keep:
                 reviewing.decide_and_keep(self.line, case_id, ruling, NAME, keep)

@@ -88,8 +88,10 @@ def test_results_reviews_cases_and_logins_are_all_there_with_their_ids(line, exp
     line.wait_for("night", 2)
     assert has_fields_of(expected["results"], line.results())
     assert line.api("GET", "/results", after=expected["cursor"], token=expected["token"])[1]["results"] == []
-    assert json_lines(line.run("export", "reviews", "--format=jsonl")) == expected["reviews"]
-    assert {case["id"] for case in line.cases() if case["signer"] != COMPOSED} == {c["id"] for c in expected["cases"]}
+    assert has_fields_of(expected["reviews"], json_lines(line.run("export", "reviews", "--format=jsonl")))
+    uncompared = [one for one in expected["results"] if one["decision"] in ("unknown_signer", "unreadable", "failed")]
+    waiting = {case["id"] for case in line.cases() if case["signer"] != COMPOSED}
+    assert waiting == {one["id"] for one in (*expected["cases"], *uncompared)}
     assert line.api("GET", "/policies")[1]["checked"]["always_review"]
     assert "reader" in line.run("account", "list").stdout
     assert not (line.folder / "redis/appendonlydir").exists()

@@ -35,6 +35,7 @@ def test_urgent_and_old_cases_come_first_and_never_to_two_reviewers(line, enrol,
         ("old", "document"),
         ("blank", "document"),
         ("good", "audit"),
+        ("broken", "document"),
     ]
     first, second = (
         line.api("POST", "/cases/claim", token=token)[1]["case"] for token in (tokens["reviewer"], "PARAPH_API_TOKEN")

@@ -1,9 +1,10 @@
-"""Commands that keep a line's accounts, tokens and policies."""
+"""Commands that keep a line's accounts, tokens, policies and reasons for rejections."""
 
+import re
 import sys
 from typing import Annotated
 
-from typer import Argument, Option, Typer, prompt
+from typer import Argument, BadParameter, Option, Typer, prompt
 
 from paraph.common.records.roles import Role
 from paraph.workers.cli.client import connected_line
@@ -12,8 +13,9 @@ from paraph.workers.cli.output import print_table
 account = Typer(name="account", help="People who may use the pages.", no_args_is_help=True)
 token = Typer(name="token", help="Tokens for the API.", no_args_is_help=True)
 policy = Typer(name="policy", help="Named policies, which a scan chooses by its metadata.", no_args_is_help=True)
+reason = Typer(name="reason", help="The reasons for which a person may reject a document.", no_args_is_help=True)
 commands = Typer()
-for group in (account, token, policy):
+for group in (account, token, policy, reason):
     commands.add_typer(group)
 
 Name = Annotated[str, Argument()]
@@ -80,21 +82,23 @@ def set_policy(
     name: Name,
     stricter_by: Annotated[float, Option(min=0, max=10, help="Added to the score that an accept needs.")] = 0,
     always_review: Annotated[bool, Option("--always-review", help="Have a person confirm every accept.")] = False,
+    two_to_reject: Annotated[bool, Option("--two-to-reject", help="Have a second person confirm a rejection.")] = False,
 ) -> None:
     """Add or change a policy."""
     from paraph.common.records.policies import Policy
     from paraph.common.workflows.accounts import checked_name
 
+    rules = Policy(stricter_by=stricter_by, always_review=always_review, two_to_reject=two_to_reject)
     with connected_line() as line, line.database.write() as db:
-        db.policies.put(checked_name(name), Policy(stricter_by=stricter_by, always_review=always_review))
+        db.policies.put(checked_name(name), rules)
 
 
 @policy.command("list")
 def list_policies() -> None:
     """Show every policy."""
     with connected_line() as line, line.database.read() as db:
-        rows = [(name, one.stricter_by, one.always_review) for name, one in db.policies.all().items()]
-    print_table(("name", "stricter by", "always review"), rows)
+        rows = [(name, *vars(rules).values()) for name, rules in db.policies.all().items()]
+    print_table(("name", "stricter by", "always review", "two to reject"), rows)
 
 
 @policy.command("remove")
@@ -102,3 +106,30 @@ def remove_policy(name: Name) -> None:
     """Remove a policy. Scans that name it go to review."""
     with connected_line() as line, line.database.write() as db:
         db.policies.remove(name)
+
+
+@reason.command("set")
+def set_reason(code: Name, text: Name) -> None:
+    """Add a reason, or change its text. While there is any, each rejection of a document needs one."""
+    from paraph.common.records.reasons import CODE_PATTERN, LONGEST_TEXT, Reason
+
+    if not re.fullmatch(CODE_PATTERN, code):
+        raise BadParameter("A code has up to 64 letters and digits, and may have . _ - after the first.")
+    if not 0 < len(text.strip()) <= LONGEST_TEXT:
+        raise BadParameter(f"A reason's text has 1 to {LONGEST_TEXT} characters.")
+    with connected_line() as line, line.database.write() as db:
+        db.reasons.put(code, Reason(text=text))
+
+
+@reason.command("list")
+def list_reasons() -> None:
+    """Show every reason with its code."""
+    with connected_line() as line, line.database.read() as db:
+        print_table(("code", "text"), [(code, one.text) for code, one in db.reasons.all().items()])
+
+
+@reason.command("remove")
+def remove_reason(code: Name) -> None:
+    """Remove a reason. Reviews that gave it keep its code and its text."""
+    with connected_line() as line, line.database.write() as db:
+        db.reasons.remove(code)

@@ -23,6 +23,7 @@ STATUSES = {
     errors.ConflictError: HTTPStatus.CONFLICT,
     errors.LimitError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     errors.UnreadableError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.RulingError: HTTPStatus.UNPROCESSABLE_ENTITY,
     errors.EnrollmentError: HTTPStatus.UNPROCESSABLE_ENTITY,
 }
 UNAVAILABLE = (*OUTAGES, OperationalError)

@@ -8,7 +8,8 @@ from paraph.common.stores.sql.queries import Queries
 from paraph.common.stores.sql.schema import accounts, policies, tokens
 
 TOKEN = select(tokens).where(tokens.c.digest == bindparam("digest"))
-POLICY = select(policies.c.stricter_by, policies.c.always_review).where(policies.c.name == bindparam("name"))
+RULES = policies.c[*Policy.model_fields]
+POLICY = select(*RULES).where(policies.c.name == bindparam("name"))
 
 
 class Accounts(Queries):
@@ -47,8 +48,8 @@ class Policies(Queries):
         return Policy(**row) if row else None
 
     def all(self) -> dict[str, Policy]:
-        rows = self._run(select(policies).order_by("name"))
-        return {name: Policy(stricter_by=by, always_review=always) for name, by, always in rows}
+        rows = self._run(select(policies.c.name, *RULES).order_by("name"))
+        return {name: Policy(**dict(zip(RULES.keys(), rules, strict=True))) for name, *rules in rows}
 
     def put(self, name: str, policy: Policy) -> None:
         self._put(policies, {"name": name, **vars(policy)})

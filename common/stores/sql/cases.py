@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Select, delete, func, insert, or_, select, tuple_, update
+from sqlalchemy import ColumnElement, Select, and_, delete, func, insert, or_, select, tuple_, update
 
-from paraph.common.records.cases import Case, Review, ReviewedResult
+from paraph.common.records.cases import Case, Desk, Kind, Review, ReviewedResult, Ruling
 from paraph.common.records.listings import PAGE
 from paraph.common.records.scans import ScanResult, now
 from paraph.common.stores.sql.queries import Queries
@@ -15,6 +15,7 @@ from paraph.common.stores.sql.schema import cases, reviews
 from paraph.common.stores.sql.signers import Samples
 from paraph.errors import ConflictError
 
+PENDING = "pending"
 HOLD = timedelta(minutes=5)
 URGENT_LEAD_SECONDS = 1e9  # an urgent case ranks as if it had come decades ago
 IN_ORDER = select(cases.c.id).order_by(cases.c.rank, cases.c.id)
@@ -22,15 +23,20 @@ IN_ORDER = select(cases.c.id).order_by(cases.c.rank, cases.c.id)
 
 class Cases(Queries):
     def find(self, case_id: str) -> Case | None:
-        """Any final result or sample, whether it waits or not."""
+        """Any result or sample, whether it waits or not."""
         if result := Results(self._connection).get(case_id):
-            return Case.of(result) if result.is_final else None
+            return Case.of(result)
         sample = Samples(self._connection).get(case_id)
         return Case.of_sample(sample) if sample else None
 
     def open(self, case: Case) -> None:
         rank = case.since.timestamp() - URGENT_LEAD_SECONDS * bool(case.result and case.result.urgent)
         self._add(cases, {"id": case.id, "signer": case.signer, "rank": rank})
+
+    def await_second(self, case: Case, first_reviewer: str) -> None:
+        """The case is free again, and is offered to everyone else."""
+        self.open(case)
+        self._run(update(cases).where(cases.c.id == case.id).values(first_reviewer=first_reviewer, holder=None))
 
     def close(self, case_id: str) -> None:
         self._run(delete(cases).where(cases.c.id == case_id))
@@ -47,21 +53,31 @@ class Cases(Queries):
     def waiting(self, start: int, count: int) -> list[Case]:
         return self._found(IN_ORDER.offset(start).limit(count))
 
-    def claim(self, reviewer: str, passing: Sequence[str] = ()) -> Case | None:
-        """The first case that nobody else holds."""
-        for case in self._found(IN_ORDER.where(cases.c.id.not_in(passing), _is_free_for(reviewer)).limit(1)):
-            self.hold(case.id, reviewer)
+    def claim(self, desk: Desk, passing: Sequence[str] = ()) -> Case | None:
+        """The first case that no other desk holds."""
+        is_for_them = and_(_is_free_for(desk), cases.c.first_reviewer.is_distinct_from(desk.reviewer))
+        for case in self._found(IN_ORDER.where(cases.c.id.not_in(passing), is_for_them).limit(1)):
+            self.hold(case.id, desk)
             return case
         return None
 
-    def hold(self, case_id: str, reviewer: str) -> None:
+    def hold(self, case_id: str, desk: Desk) -> None:
         this = cases.c.id == case_id
-        if holder := self._run(select(cases.c.holder).where(this, ~_is_free_for(reviewer))).scalar():
-            raise ConflictError(f"This case is with {holder}.")
-        self._run(update(cases).where(this).values(holder=reviewer, held_until=now() + HOLD))
+        if holder := self._run(select(cases.c.holder).where(this, ~_is_free_for(desk))).scalar():
+            where = "open on another page of yours" if holder == desk.reviewer else f"with {holder}"
+            raise ConflictError(f"This case is {where}.")
+        held = {"holder": desk.reviewer, "holders_session": desk.session, "holders_desk": desk.id}
+        self._run(update(cases).where(this).values(**held, held_until=now() + HOLD))
 
-    def release(self, case_id: str, reviewer: str) -> None:
-        self._run(update(cases).where(cases.c.id == case_id, cases.c.holder == reviewer).values(holder=None))
+    def release(self, desk: Desk, case_id: str | None = None) -> None:
+        """Without a case, all that the desk holds."""
+        theirs = update(cases).where(_is_held_by(desk)).values(holder=None)
+        self._run(theirs.where(cases.c.id == case_id) if case_id else theirs)
+
+    def release_session(self, desk: Desk) -> None:
+        """All that is held by any page of the same login."""
+        theirs = and_(cases.c.holder == desk.reviewer, cases.c.holders_session == desk.session)
+        self._run(update(cases).where(theirs).values(holder=None))
 
     def _found(self, ids: Select[Any]) -> list[Case]:
         return [case for case_id in self._run(ids).scalars().all() if (case := self.find(case_id))]
@@ -75,6 +91,12 @@ class Reviews(Queries):
 
     def history(self, case_id: str) -> list[Review]:
         return self._read(select(reviews.c.record).where(reviews.c.id == case_id).order_by(reviews.c.revision))
+
+    def made_by_request(self, case_id: str, ruling: Ruling) -> Review | None:
+        """The review that this very request made when it first came."""
+        request = (ruling.desk.reviewer, ruling.request_id, ruling.decision)
+        made = (one for one in self.history(case_id) if (one.reviewer, one.request_id, one.decision) == request)
+        return next(made, None) if ruling.request_id else None
 
     def beside(self, results: Sequence[ScanResult]) -> list[ReviewedResult]:
         query = select(reviews.c.record).where(reviews.c.id.in_([result.id for result in results]))
@@ -94,9 +116,18 @@ class Reviews(Queries):
 
 
 def row_of(latest: Review) -> dict[str, Any]:
-    fields = latest.model_dump(include={"id", "revision", "decided_at", "machine_decision", "decision"})
-    return fields | {"is_latest": True, "day": f"{latest.decided_at:%Y-%m-%d}", "record": latest.model_dump_json()}
+    return latest.model_dump(include={"id", "revision", "decided_at", "machine_decision"}) | {
+        "decision": PENDING if latest.pending else latest.decision,
+        "is_latest": True,
+        "is_audit": latest.kind is Kind.AUDIT,
+        "day": f"{latest.decided_at:%Y-%m-%d}",
+        "record": latest.model_dump_json(),
+    }
 
 
-def _is_free_for(reviewer: str) -> Any:
-    return or_(cases.c.holder.is_(None), cases.c.holder == reviewer, cases.c.held_until < now())
+def _is_held_by(desk: Desk) -> ColumnElement[bool]:
+    return and_(cases.c.holder == desk.reviewer, cases.c.holders_desk.is_not_distinct_from(desk.id))
+
+
+def _is_free_for(desk: Desk) -> ColumnElement[bool]:
+    return or_(cases.c.holder.is_(None), _is_held_by(desk), cases.c.held_until < now())

@@ -22,6 +22,7 @@ from paraph.common.stores.sql.cases import Cases, Reviews
 from paraph.common.stores.sql.cheques import Mandates, Presentments, RoutingRules
 from paraph.common.stores.sql.dump import Dump
 from paraph.common.stores.sql.imprints import Imprints
+from paraph.common.stores.sql.reasons import Reasons
 from paraph.common.stores.sql.results import Results
 from paraph.common.stores.sql.signers import Samples, Signers
 from paraph.common.stores.sql.specimen_files import SpecimenFiles
@@ -52,7 +53,7 @@ class Transaction:
         self.connection = connection
         self.state, self.statistics, self.dump = State(connection), Statistics(connection), Dump(connection)
         self.results, self.uploads, self.imprints = Results(connection), Uploads(connection), Imprints(connection)
-        self.cases, self.reviews = Cases(connection), Reviews(connection)
+        self.cases, self.reviews, self.reasons = Cases(connection), Reviews(connection), Reasons(connection)
         self.signers, self.samples = Signers(connection), Samples(connection)
         self.batches, self.presentments = Batches(connection), Presentments(connection)
         self.mandates, self.routing_rules = Mandates(connection), RoutingRules(connection)

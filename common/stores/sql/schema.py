@@ -106,6 +106,9 @@ cases = Table(  # only those that wait
     Column("rank", Double),
     Optional("holder", AnyText),
     Optional("held_until", Moment),
+    Optional("holders_session", Ascii),
+    Optional("holders_desk", Ascii),
+    Optional("first_reviewer", AnyText),  # whose decision waits for a second person's
     Index("cases_by_rank", "rank", "id"),
     Index("cases_by_signer", "signer"),
 )
@@ -118,7 +121,8 @@ reviews = Table(
     Column("decided_at", Moment),
     Column("day", Ascii),
     Column("machine_decision", Ascii),
-    Column("decision", Ascii),
+    Column("decision", Ascii),  # accept, reject, or pending while it waits for a second person
+    Column("is_audit", Boolean),
     Column("record", Text),  # the Review, as JSON
     Index("reviews_by_time", "decided_at", "id", "revision"),
     Index("reviews_by_day", "is_latest", "day", "machine_decision", "decision"),
@@ -196,5 +200,11 @@ tokens = Table(
     Column("made_at", Moment),
 )
 policies = Table(
-    "policies", metadata, Key("name", Name), Column("stricter_by", Double), Column("always_review", Boolean)
+    "policies",
+    metadata,
+    Key("name", Name),
+    Column("stricter_by", Double),
+    Column("always_review", Boolean),
+    Column("two_to_reject", Boolean),
 )
+reasons = Table("reasons", metadata, Key("code", Ascii), Column("text", AnyText))

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import bindparam, func, select
 
 from paraph.common.records.scans import REPLACEABLE
+from paraph.common.stores.sql.cases import PENDING
 from paraph.common.stores.sql.queries import Queries
 from paraph.common.stores.sql.schema import backlog_readings, results, reviews
 from paraph.results import Decision
@@ -15,6 +16,10 @@ def _count_in_hour(decision: Decision) -> Any:
     # A final result is never removed, so the last one's number says how many there are, and no row need be counted.
     count = func.count() if decision in REPLACEABLE else func.max(results.c.number_in_hour)
     return select(count).where(results.c.decision == decision, results.c.hour == bindparam("hour")).scalar_subquery()
+
+
+def _settled_since(day: date) -> tuple[Any, ...]:
+    return reviews.c.is_latest, reviews.c.day >= day.isoformat(), reviews.c.decision != PENDING
 
 
 IN_HOUR = select(*map(_count_in_hour, Decision))
@@ -31,8 +36,14 @@ class Statistics(Queries):
     def agreement(self, since: date) -> dict[tuple[str, str, str], int]:
         """Each case's latest review, counted by day, the machine's decision and the person's."""
         group = (reviews.c.day, reviews.c.machine_decision, reviews.c.decision)
-        query = select(*group, func.count()).where(reviews.c.is_latest, reviews.c.day >= since.isoformat())
+        query = select(*group, func.count()).where(*_settled_since(since))
         return {(day, machine, person): count for day, machine, person, count in self._run(query.group_by(*group))}
+
+    def audits(self, since: date) -> tuple[int, int]:
+        """How many audit draws people have decided, and how many of those they rejected."""
+        counts = select(func.count(), func.count().filter(reviews.c.decision == "reject"))
+        decided, overruled = self._run(counts.where(reviews.c.is_audit, *_settled_since(since))).one()
+        return decided, overruled
 
     def note_backlogs(self, hour: int, scans: int, cases: int) -> None:
         self._put(backlog_readings, {"hour": hour, "scans": scans, "cases": cases})

@@ -10,7 +10,7 @@ from paraph.common.stores.buckets import RESULTS
 from paraph.common.stores.ids import Ids
 from paraph.common.stores.line import Line
 from paraph.common.stores.sql.state import Fact
-from paraph.common.workflows.recording import is_for_a_person
+from paraph.common.workflows.recording import drawn_for_audit, is_for_a_person
 
 BATCH = 500
 # The position of a result outside the ledger was in Redis, and a moment later than the time that stands in for it.
@@ -59,12 +59,13 @@ def _objects(line: Line, prefix: str) -> Iterator[tuple[int, ScanResult]]:
 
 def _add(line: Line, ids: Ids, batch: Iterable[tuple[int, ScanResult]]) -> None:
     with line.database.write() as db:
-        for position, result in batch:
+        for position, imported in batch:
+            result = drawn_for_audit(imported, line.settings.audit_share)
             if db.results.position_of(result.id):
                 continue
             while db.results.is_taken(position):
                 position += 1
             db.results.add(result, position)
             db.uploads.finish(ids.upload(result))
-            if is_for_a_person(result, line.settings.audit_share) and not db.reviews.history(result.id):
+            if is_for_a_person(result) and not db.reviews.history(result.id):
                 db.cases.open(Case.of(result))

@@ -2,15 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, Field
 
-from paraph.common.records.cases import Case, Review, Verdict
+from paraph.common.records.cases import Case, Desk, Review, Ruling, Seen, Verdict
+from paraph.common.records.keys import SignerId
 from paraph.common.stores.line import the_line
-from paraph.common.workflows import reviewing
-from paraph.common.workflows.evidence import questioned_ink, signer_and_box
-from paraph.enrollment.specimens import Specimen
-from paraph.errors import ConflictError
+from paraph.common.workflows.deciding import decide_case
+from paraph.common.workflows.reviewing import find_case
 from paraph.results import Box
 from paraph.workers.gateway.access import Reviewer
 from paraph.workers.gateway.api.parameters import ID_PATTERN, Id
@@ -19,6 +18,17 @@ router = APIRouter(prefix="/cases", tags=["review"])
 
 Pixel = Annotated[int, Field(ge=0, le=10**6)]
 Extent = Annotated[int, Field(ge=1, le=10**6)]
+MADE_UP_ID = r"^[\w-]{0,64}$"
+
+
+async def _desk(
+    user: Reviewer,
+    desk: Annotated[str, Query(pattern=MADE_UP_ID, description="Tells apart the pages or programs of one name.")] = "",
+) -> Desk:
+    return Desk.of(user, desk)
+
+
+AtDesk = Annotated[Desk, Depends(_desk)]
 
 
 class Queue(BaseModel):
@@ -43,13 +53,17 @@ class DrawnBox(BaseModel):
     height: Extent
 
 
-class Ruling(BaseModel, extra="forbid"):
+class NewReview(BaseModel, extra="forbid"):
     decision: Verdict
     note: Annotated[str, Field(max_length=2000)] = ""
+    reason_code: Annotated[str | None, Field(description="For a rejection: one of /reasons.")] = None
+    signer: Annotated[SignerId | None, Field(description="Whose signature was looked at.")] = None
+    match: Annotated[int, Field(ge=-1, le=100, description="The same, as a place in the result's `matches`.")] = -1
     box: DrawnBox | None = None
-    corrects: bool = False  # appends to a case that has been decided
-    add_reference: bool = False  # the accepted signature becomes one of the signer's references
-    match: Annotated[int, Field(ge=-1, le=100)] = -1  # whose, on a joint account: a place in the result's `matches`
+    add_reference: Annotated[bool, Field(description="Keeps the accepted signature as a reference.")] = False
+    seen: Seen | None = None
+    corrects: Annotated[bool, Field(description="Without `seen`: overrides whatever has been decided.")] = False
+    request_id: Annotated[str | None, Field(pattern=MADE_UP_ID, description="Makes it safe to send twice.")] = None
 
 
 @router.get("")
@@ -62,25 +76,31 @@ def list_cases(
 
 
 @router.post("/claim")
-def claim(user: Reviewer, wish: Wish = Wish()) -> Claimed:  # noqa: B008
-    """The first case that no other reviewer holds. It is yours for five minutes."""
+def claim(desk: AtDesk, wish: Wish = Wish()) -> Claimed:  # noqa: B008
+    """The first case that no other desk holds. It is yours for five minutes."""
     with the_line().database.write() as db:
-        case = db.cases.claim(user.name, wish.passing)
+        case = db.cases.claim(desk, wish.passing)
     with the_line().database.read() as db:  # counting takes too long to keep other writers waiting
         return Claimed(waiting=db.cases.count(), case=case)
 
 
 @router.post("/{case_id}/hold", status_code=204)
-def hold(user: Reviewer, case_id: Id) -> None:
+def hold(desk: AtDesk, case_id: Id) -> None:
     """Keeps a case for five minutes more."""
     with the_line().database.write() as db:
-        db.cases.hold(case_id, user.name)
+        db.cases.hold(case_id, desk)
 
 
 @router.post("/{case_id}/release", status_code=204)
-def release(user: Reviewer, case_id: Id) -> None:
+def release(desk: AtDesk, case_id: Id) -> None:
     with the_line().database.write() as db:
-        db.cases.release(case_id, user.name)
+        db.cases.release(desk, case_id)
+
+
+@router.post("/release", status_code=204)
+def release_all(desk: AtDesk) -> None:
+    with the_line().database.write() as db:
+        db.cases.release(desk)
 
 
 @router.get("/{case_id}/reviews")
@@ -90,15 +110,22 @@ def list_reviews(_: Reviewer, case_id: Id) -> list[Review]:
 
 
 @router.post("/{case_id}/reviews", status_code=201)
-def decide(user: Reviewer, case_id: Id, ruling: Ruling) -> Review:
-    """Records a person's decision beside the machine's, for any final result or any sample."""
-    line, box = the_line(), Box(**vars(ruling.box)) if ruling.box else None
-    decided = reviewing.Ruling(ruling.decision, user.name, ruling.note, box, ruling.corrects)
-    if not ruling.add_reference:
-        return reviewing.decide(line, case_id, decided)
-    case = reviewing.find_case(line, case_id)
-    signer, found = signer_and_box(case, ruling.match)
-    if ruling.decision != "accept" or not (case.result and signer):
-        raise ConflictError("Only an accepted signature on a signer's document can become a reference.")
-    specimen = Specimen(questioned_ink(line, case.result, box or found))
-    return reviewing.decide_and_keep(line, case_id, decided, signer, specimen)
+def decide(desk: AtDesk, case_id: Id, new: NewReview) -> Review:
+    """Records a person's decision beside the machine's, for any result or any sample."""
+    ruling = Ruling(
+        new.decision,
+        desk,
+        new.note,
+        new.reason_code,
+        signer=new.signer or _signer_at(case_id, new.match),
+        box=Box(**vars(new.box)) if new.box else None,
+        seen=new.seen,
+        corrects=new.corrects,
+        request_id=new.request_id,
+    )
+    return decide_case(the_line(), case_id, ruling, keeps=new.add_reference)
+
+
+def _signer_at(case_id: str, match: int) -> str | None:
+    result = find_case(the_line(), case_id).result if match >= 0 else None
+    return result.matches[: match + 1][-1].signer if result and result.matches else None

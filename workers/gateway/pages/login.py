@@ -1,11 +1,14 @@
 import re
 import secrets
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
+from paraph.common.records.cases import Desk
 from paraph.common.records.roles import Role
+from paraph.common.stores.errors import StoreError
 from paraph.common.stores.line import the_line
 from paraph.common.workflows import accounts
 from paraph.workers.gateway.access import SESSION_COOKIE, Anyone, is_same
@@ -52,7 +55,9 @@ def session(user: Anyone, check_stores: bool = False) -> dict[str, str]:
 
 
 @router.post("/logout")
-def log_out(_: Anyone, request: Request) -> Response:
+def log_out(user: Anyone, request: Request) -> Response:
+    with suppress(StoreError), the_line().database.write() as db:  # or else the holds run out by themselves
+        db.cases.release_session(Desk.of(user))
     accounts.log_out(the_line(), request.cookies.get(SESSION_COOKIE, ""))
     response = Response(status_code=204)
     response.delete_cookie(SESSION_COOKIE)

@@ -1,0 +1,76 @@
+"""A case's document: whose signature on it is in question, where that lies, and what the machine makes of a new box."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from paraph import steps
+from paraph.common.records.cases import Case
+from paraph.common.records.scans import ScanResult
+from paraph.common.stores.line import Line
+from paraph.common.workflows.intake import fetch
+from paraph.common.workflows.verdict import unless_copied
+from paraph.errors import RulingError
+from paraph.finding.signatures import signature_at
+from paraph.ink.ink import Ink
+from paraph.results import Box, Result
+from paraph.scans import Page, read_pages
+from paraph.template import Template
+
+SAME_SIGNATURE = 0.5  # of the smaller of two boxes, that the other must cover
+
+
+def holders_of(line: Line, case: Case) -> list[str]:
+    """Everyone whose signature counts, whether or not one was found for them."""
+    if not (case.result and case.result.signers):
+        return [case.signer] if case.signer else []
+    with line.database.read() as db:  # beside `signers`, the key may name a mere account
+        return [name for name in case.result.names if name in case.result.signers or db.signers.get(name).is_known]
+
+
+def holder_in_question(case: Case, holders: Sequence[str], chosen: str | None) -> str | None:
+    """Unless one is chosen, the holder whose signature gave the document its result."""
+    if chosen is not None and chosen not in holders:
+        raise RulingError(f"{chosen} is not among this case's signers.")
+    deciding = [match.signer for match in case.result.matches if match.box == case.result.box] if case.result else []
+    return chosen or next((name for name in (*deciding, *holders) if name in holders), None)
+
+
+def scan_of(line: Line, result: ScanResult) -> bytes:
+    with line.database.read() as db:
+        where_it_lies = db.results.job_of(result.id)
+    return fetch(line, where_it_lies)
+
+
+def page_of(scan: bytes, number: int) -> Page:
+    with suppress(StopIteration):
+        return next(read_pages(scan, number))
+    raise RulingError(f"The document has no page {number}.")
+
+
+def ink_in(scan: bytes, box: Box) -> Ink | None:
+    """Refuses a box that is not within a page."""
+    return signature_at(page_of(scan, box.page), box)
+
+
+def judge_redrawn(line: Line, result: ScanResult, signer: str, template: Template, ink: Ink | None) -> Result:
+    """Under the scan's policy, and with the line's knowledge of copies."""
+    if ink is None:
+        return steps.best_of(template, [])
+    with line.database.read() as db:
+        policy, earlier = db.policies.get(result.policy) if result.policy else None, db.imprints.earlier(signer)
+    work = steps.extract(template, steps.overlay(template, steps.preprocess(template, ink)))
+    [judged] = steps.classify(template, [work], policy.stricter_by if policy else 0)
+    if result.copy_of and result.box and _overlap(result.box, ink.box) > SAME_SIGNATURE:
+        # A box that cuts off a part of a known copy changes its imprint, and must not hide it.
+        doubted = steps.in_doubt(judged, result.reason)
+        return replace(doubted, copy_of=result.copy_of, copied_reference=result.copied_reference)
+    others = [(document, code) for document, code in earlier.documents if document != result.id]
+    return unless_copied(judged, work, earlier._replace(documents=others))
+
+
+def _overlap(one: Box, other: Box) -> float:
+    width = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
+    height = min(one.y + one.height, other.y + other.height) - max(one.y, other.y)
+    shared = max(width, 0) * max(height, 0) if one.page == other.page else 0
+    return shared / min(one.width * one.height, other.width * other.height)

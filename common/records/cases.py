@@ -8,14 +8,15 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, Field, computed_field
 
-from paraph.common.records.batches import Outcome, outcome_of
 from paraph.common.records.accounts import User
+from paraph.common.records.batches import Outcome, outcome_of
 from paraph.common.records.scans import ScanResult, now
 from paraph.common.records.signers import StoredSample
 from paraph.enrollment.reports import SampleReport
 from paraph.results import Box, Decision, Result
 
 Verdict: TypeAlias = Literal["accept", "reject"]
+PENDING = "pending"
 
 
 class Kind(StrEnum):
@@ -105,6 +106,10 @@ class Review(BaseModel):
     redrawn_score: float | None = None
     request_id: str | None = None  # the sender's own, by which a request that comes twice is known
 
+    @property
+    def standing(self) -> str:
+        return PENDING if self.pending else self.decision
+
 
 class ReviewedResult(ScanResult):
     review: Review | None = None  # the latest
@@ -112,4 +117,4 @@ class ReviewedResult(ScanResult):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def outcome(self) -> Outcome:
-        return outcome_of(self.decision, self.review.decision if self.review else None)
+        return outcome_of(self.decision, self.review.standing if self.review else None)

@@ -1,10 +1,10 @@
 """What a person needs to see of a case. It is made from the buckets each time, and never stored."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import cv2
+import numpy as np
 
 from paraph.arrays import Pixels
 from paraph.common.records.cases import Case
@@ -12,19 +12,40 @@ from paraph.common.records.scans import ScanResult
 from paraph.common.records.signers import StoredSample
 from paraph.common.stores.inks import InkStore
 from paraph.common.stores.line import Line
-from paraph.common.workflows.intake import fetch
+from paraph.common.workflows.examining import ink_in, judge_redrawn, page_of, scan_of
+from paraph.copies import Imprint
 from paraph.enrollment.reports import Status
-from paraph.errors import NotFoundError, TemplateError, UnreadableError
+from paraph.errors import TemplateError, UnreadableError
 from paraph.explanation import comparison_picture, fitted
-from paraph.finding.signatures import signature_at
 from paraph.ink.ink import Ink
 from paraph.results import Box, Result
-from paraph.scans import Page, count_pages, read_pages
+from paraph.scans import Page, count_pages
+from paraph.steps import REFERENCE
 from paraph.template import Template
-from paraph.verification import verify_inks
 
-PAGE_PX, INK_PX = (1400, 1400), (640, 320)
-SHOWN_REFERENCES = 6
+PAGE_PX, ZOOMED_PAGE_PX, INK_PX = 1400, 4000, (640, 320)
+
+
+@dataclass(frozen=True)
+class Signature:
+    picture: bytes
+    frame: tuple[float, ...]  # x, y, width and height, from the ink's centre and in units of its radius of gyration
+
+    @classmethod
+    def of(cls, ink: Ink) -> "Signature":
+        """In their frames, two signatures lie over each other, whatever their size and margins."""
+        moments = cv2.moments(ink.mask, binaryImage=True)
+        mass = max(moments["m00"], 1)
+        radius = max(((moments["mu20"] + moments["mu02"]) / mass) ** 0.5, 1)
+        frame = (-moments["m10"] / mass, -moments["m01"] / mass, *ink.mask.shape[::-1])
+        return cls(ink_picture(ink), tuple(round(length / radius, 3) for length in frame))
+
+
+@dataclass(frozen=True)
+class Reference:
+    sample: StoredSample
+    signature: Signature
+    is_original: bool  # the questioned signature is a copy of it
 
 
 @dataclass
@@ -32,52 +53,43 @@ class Evidence:
     """Pictures are PNG files."""
 
     signer: str | None
+    box: Box | None = None
+    is_redrawn: bool = False
     page: Page | None = None
     pages: int = 0
     page_picture: bytes | None = None
-    box: Box | None = None
-    questioned: bytes | None = None
+    questioned: Signature | None = None
     comparison: bytes | None = None
-    references: list[bytes] = field(default_factory=list)
-    redrawn: Result | None = None  # what the machine makes of a box that the reviewer drew
+    references: list[Reference] = field(default_factory=list)
+    template: str | None = None  # its id
+    redrawn: Result | None = None  # what the machine makes of the reviewer's box
     problem: str | None = None
 
 
-def evidence_for(line: Line, case: Case, page: int | None = None, box: Box | None = None, match: int = -1) -> Evidence:
-    """`box` is one that the reviewer drew, and `match` one signer of a joint account."""
-    signer, found = signer_and_box(case, match)
-    evidence, ink, template = Evidence(signer, box=box or found), None, None
-    try:
-        if case.result:
-            ink = _show_document(line, case.result, evidence, page)
-        elif case.sample and signer:
-            ink = next(iter(sample_inks(line, signer, lambda sample: sample.id == case.id).values()), None)
-        template = line.templates.current(signer) if signer else None
-    except (UnreadableError, TemplateError) as error:
-        evidence.problem = str(error)
-    if ink:
-        evidence.questioned = ink_picture(ink)
-    if template and signer:
-        evidence.references = _reference_pictures(line, signer, template)
-        evidence.comparison = png(comparison_picture(template, ink)) if ink else None
-        evidence.redrawn = verify_inks(template, [ink] if ink else []) if box else None
+def evidence_for(line: Line, case: Case, signer: str | None, drawn: Box | None, page: int | None) -> Evidence:
+    """`signer` is one of the case's holders, and `drawn` a box that the reviewer drew for them."""
+    result, evidence, ink = case.result, Evidence(signer), None
+    if result:
+        found = result.match_of(signer).box if signer else None
+        evidence.box, evidence.is_redrawn = drawn or found, drawn not in (None, found)
+        ink = _show_document(line, result, evidence, page)
+    elif signer:
+        ink = next(iter(sample_inks(line, signer, lambda sample: sample.id == case.id).values()), None)
+    evidence.questioned = Signature.of(ink) if ink else None
+    if signer is None:
+        return evidence
+
+    if template := _template_of(line, signer, evidence):
+        evidence.template = template.id
+        evidence.comparison = _comparison(template, ink) if ink else None
+        if result and evidence.is_redrawn:
+            evidence.redrawn = judge_redrawn(line, result, signer, template, ink)
+    evidence.references = _references(line, case, signer, evidence.redrawn or result, ink)
     return evidence
 
 
-def signer_and_box(case: Case, match: int = -1) -> tuple[str | None, Box | None]:
-    if case.result is None:
-        return case.signer, None
-    if matches := case.result.matches:
-        chosen = matches[min(match, len(matches) - 1)]
-        return chosen.signer, chosen.box
-    return next(iter(case.result.signers), case.signer), case.result.box
-
-
-def questioned_ink(line: Line, result: ScanResult, box: Box | None) -> Ink:
-    ink = signature_at(_page(_scan_of(line, result), box.page), box) if box else None
-    if ink is None:
-        raise UnreadableError("There is no signature in the box. Draw one around it first.")
-    return ink
+def zoomed_page(line: Line, result: ScanResult, number: int) -> bytes:
+    return _page_picture(page_of(scan_of(line, result), number), ZOOMED_PAGE_PX)
 
 
 def sample_inks(line: Line, signer: str, is_wanted: Callable[[StoredSample], bool]) -> dict[str, Ink]:
@@ -97,25 +109,57 @@ def png(picture: Pixels) -> bytes:
 
 
 def _show_document(line: Line, result: ScanResult, evidence: Evidence, number: int | None) -> Ink | None:
-    content, box = _scan_of(line, result), evidence.box
-    evidence.pages = count_pages(content)
-    evidence.page = page = _page(content, number or (box.page if box else 1))
-    evidence.page_picture = png(fitted(page.grey, *PAGE_PX, page.pixel_height))
-    return signature_at(page if page.number == box.page else _page(content, box.page), box) if box else None
+    box = evidence.box
+    try:
+        scan = scan_of(line, result)
+        evidence.pages = count_pages(scan)
+        evidence.page = page_of(scan, number or (box.page if box else 1))
+    except UnreadableError as error:
+        evidence.problem = str(error)
+        return None
+    evidence.page_picture = _page_picture(evidence.page, PAGE_PX)
+    return ink_in(scan, box) if box else None
 
 
-def _scan_of(line: Line, result: ScanResult) -> bytes:
+def _page_picture(page: Page, longest_px: int) -> bytes:
+    side = min(longest_px, round(max(page.grey.shape[1], len(page.grey) * page.pixel_height)))
+    return png(fitted(page.grey, side, side, page.pixel_height))
+
+
+def _template_of(line: Line, signer: str, evidence: Evidence) -> Template | None:
+    try:
+        return line.templates.current(signer)
+    except TemplateError as error:
+        evidence.problem = str(error)
+        return None
+
+
+def _comparison(template: Template, ink: Ink) -> bytes:
+    """Without its empty margins, so that it is shown as large as the signature above it."""
+    picture = comparison_picture(template, ink)
+    x, y, width, height = cv2.boundingRect(np.any(picture < 255, axis=2).astype(np.uint8))
+    return png(picture[y : y + height, x : x + width])
+
+
+def _references(
+    line: Line, case: Case, signer: str, judged: Result | ScanResult | None, ink: Ink | None
+) -> list[Reference]:
+    """All that count, the newest first. The original of a copy comes before them, even if it no longer counts."""
     with line.database.read() as db:
-        where_it_lies = db.results.job_of(result.id)
-    return fetch(line, where_it_lies)
+        samples = [sample for sample in reversed(db.samples.of(signer)) if sample.imprint and sample.id != case.id]
+    original = _original(samples, judged.copied_reference, ink) if judged and judged.copy_of == REFERENCE else None
+    shown = [one for one in samples if one is original] + [
+        one for one in samples if one is not original and one.status == Status.USED
+    ]
+    specimens = InkStore(line.buckets, line.ids, signer).of(shown)
+    return [
+        Reference(one, Signature.of(specimens[one.id].ink), one is original) for one in shown if one.id in specimens
+    ]
 
 
-def _page(content: bytes, number: int) -> Page:
-    with suppress(StopIteration):
-        return next(read_pages(content, number))
-    raise NotFoundError(f"The document has no page {number}.")
-
-
-def _reference_pictures(line: Line, signer: str, template: Template) -> list[bytes]:
-    inks = template.inks() or list(sample_inks(line, signer, lambda sample: sample.status == Status.USED).values())
-    return [ink_picture(ink) for ink in inks[-SHOWN_REFERENCES:]]
+def _original(samples: Sequence[StoredSample], name: str | None, ink: Ink | None) -> StoredSample | None:
+    """A template that was copied in knows its references by other names, so there the imprint must tell."""
+    if (named := next((sample for sample in samples if sample.name == name), None)) or ink is None:
+        return named
+    place = Imprint.of(ink).original_among([sample.imprint or b"" for sample in samples])
+    return None if place is None else samples[place]

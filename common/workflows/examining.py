@@ -12,7 +12,9 @@ from paraph.common.workflows.intake import fetch
 from paraph.common.workflows.verdict import unless_copied
 from paraph.errors import RulingError
 from paraph.finding.signatures import signature_at
+from paraph.household import unless_by_a_member
 from paraph.ink.ink import Ink
+from paraph.joint import Pairing
 from paraph.results import Box, Result
 from paraph.scans import Page, read_pages
 from paraph.template import Template
@@ -22,10 +24,13 @@ SAME_SIGNATURE = 0.5  # of the smaller of two boxes, that the other must cover
 
 def holders_of(line: Line, case: Case) -> list[str]:
     """Everyone whose signature counts, whether or not one was found for them."""
-    if not (case.result and case.result.signers):
-        return [case.signer] if case.signer else []
-    with line.database.read() as db:  # beside `signers`, the key may name a mere account
-        return [name for name in case.result.names if name in case.result.signers or db.signers.get(name).is_known]
+    result = case.result
+    if result and result.mandate:
+        return [*dict.fromkeys([*result.mandate.holders, *result.signers])]
+    if result and result.signers:
+        with line.database.read() as db:  # beside `signers`, the key may name a mere account
+            return [name for name in result.names if name in result.signers or db.signers.get(name).is_known]
+    return [case.signer] if case.signer else []
 
 
 def holder_in_question(case: Case, holders: Sequence[str], chosen: str | None) -> str | None:
@@ -54,19 +59,26 @@ def ink_in(scan: bytes, box: Box) -> Ink | None:
 
 
 def judge_redrawn(line: Line, result: ScanResult, signer: str, template: Template, ink: Ink | None) -> Result:
-    """Under the scan's policy, and with the line's knowledge of copies."""
+    """Under the scan's policies, beside the signer's household, and with the line's knowledge of copies."""
     if ink is None:
         return steps.best_of(template, [])
     with line.database.read() as db:
-        policy, earlier = db.policies.get(result.policy) if result.policy else None, db.imprints.earlier(signer)
-    work = steps.extract(template, steps.overlay(template, steps.preprocess(template, ink)))
-    [judged] = steps.classify(template, [work], policy.stricter_by if policy else 0)
+        stricter_by = max((policy.stricter_by for policy in db.policies.known_among(result.policies)), default=0)
+        earlier = db.imprints.earlier(signer)
+    household = {member: line.templates.current(member) for member in result.members}
+    works = {name: [_work_on(ink, theirs)] for name, theirs in (household | {signer: template}).items() if theirs}
+    pairing = Pairing.of({signer: template}, works, 1, stricter_by)
+    judged = unless_by_a_member(pairing.result(), pairing, household, works)
     if result.copy_of and result.box and _overlap(result.box, ink.box) > SAME_SIGNATURE:
         # A box that cuts off a part of a known copy changes its imprint, and must not hide it.
         doubted = steps.in_doubt(judged, result.reason)
         return replace(doubted, copy_of=result.copy_of, copied_reference=result.copied_reference)
     others = [(document, code) for document, code in earlier.documents if document != result.id]
-    return unless_copied(judged, work, earlier._replace(documents=others))
+    return unless_copied(judged, works[signer][0], earlier._replace(documents=others))
+
+
+def _work_on(ink: Ink, template: Template) -> steps.Work:
+    return steps.extract(template, steps.overlay(template, steps.preprocess(template, ink)))
 
 
 def _overlap(one: Box, other: Box) -> float:

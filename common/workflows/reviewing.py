@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from paraph.common.records.cases import Case, Desk, Review, Ruling, Verdict
+from paraph.common.records.scans import ScanResult
 from paraph.common.records.signers import Origin, StoredSample
 from paraph.common.stores.errors import OUTAGES
 from paraph.common.stores.inks import InkStore
@@ -25,6 +26,17 @@ OTHER_REFERENCES = "The signer's references have changed since the case was show
 def find_case(line: Line, case_id: str) -> Case:
     with line.database.read() as db:
         return _case(db, case_id)
+
+
+def find_result(line: Line, case_id: str) -> ScanResult:
+    if result := find_case(line, case_id).result:
+        return result
+    raise NotFoundError("This case is about a specimen, and has no document.")
+
+
+def takes_two(db: Transaction, case: Case) -> bool:
+    """By the policies as they are now, so that an administrator can mend one while its cases wait."""
+    return any(policy.two_to_reject for policy in db.policies.known_among(case.result.policies if case.result else ()))
 
 
 def decide(line: Line, case_id: str, ruling: Ruling, keep: StoredSample | None = None) -> Review:
@@ -113,8 +125,7 @@ def _record(db: Transaction, case: Case, ruling: Ruling, keeps: bool = False) ->
     earlier = db.reviews.history(case.id)
     key, machine_decision, machine_score = _machines_view(db, case, ruling.signer)
     _check_as_seen(db, case, ruling, earlier, machine_decision)
-    policy = db.policies.get(case.result.policy) if case.result and case.result.policy else None
-    is_pending = bool(policy and policy.two_to_reject) and _needs_second(ruling, earlier)
+    is_pending = takes_two(db, case) and _needs_second(ruling, earlier)
     if is_pending and keeps:
         raise ConflictError("A second person must confirm this, so the signature cannot be kept yet.")
     review = Review(

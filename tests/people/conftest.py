@@ -82,3 +82,14 @@ def log_in(line, browser):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def reasons(line):
+    """While they are listed, every rejection needs one."""
+    texts = {"MISMATCH": "The signature does not match", "UNSIGNED": "The envelope is not signed"}
+    for code, text in texts.items():
+        assert line.api("PUT", f"/reasons/{code}", {"text": text})[0] == 200
+    yield texts
+    for code in texts:
+        line.api("DELETE", f"/reasons/{code}")

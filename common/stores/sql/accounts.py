@@ -1,5 +1,7 @@
 """What administrators keep: accounts, tokens and policies."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import bindparam, delete, select
 
 from paraph.common.records.accounts import Account, Token
@@ -50,6 +52,9 @@ class Policies(Queries):
     def all(self) -> dict[str, Policy]:
         rows = self._run(select(policies.c.name, *RULES).order_by("name"))
         return {name: Policy(**dict(zip(RULES.keys(), rules, strict=True))) for name, *rules in rows}
+
+    def known_among(self, names: Iterable[str]) -> list[Policy]:
+        return [policy for name in names if (policy := self.get(name))]
 
     def put(self, name: str, policy: Policy) -> None:
         self._put(policies, {"name": name, **vars(policy)})

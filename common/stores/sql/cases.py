@@ -15,7 +15,6 @@ from paraph.common.stores.sql.schema import cases, reviews
 from paraph.common.stores.sql.signers import Samples
 from paraph.errors import ConflictError
 
-PENDING = "pending"
 HOLD = timedelta(minutes=5)
 URGENT_LEAD_SECONDS = 1e9  # an urgent case ranks as if it had come decades ago
 IN_ORDER = select(cases.c.id).order_by(cases.c.rank, cases.c.id)
@@ -117,7 +116,7 @@ class Reviews(Queries):
 
 def row_of(latest: Review) -> dict[str, Any]:
     return latest.model_dump(include={"id", "revision", "decided_at", "machine_decision"}) | {
-        "decision": PENDING if latest.pending else latest.decision,
+        "decision": latest.standing,
         "is_latest": True,
         "is_audit": latest.kind is Kind.AUDIT,
         "day": f"{latest.decided_at:%Y-%m-%d}",

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
+from paraph.common.records.cases import PENDING
 from paraph.common.records.scans import REPLACEABLE
-from paraph.common.stores.sql.cases import PENDING
 from paraph.common.stores.sql.queries import Queries
 from paraph.common.stores.sql.schema import backlog_readings, results, reviews
 from paraph.results import Decision

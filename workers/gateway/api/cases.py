@@ -1,15 +1,17 @@
 """The review desk's queue."""
 
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from paraph.common.records.cases import Case, Desk, Review, Ruling, Seen, Verdict
-from paraph.common.records.keys import SignerId
+from paraph.common.records.keys import SignerId, file_name_in
 from paraph.common.stores.line import the_line
 from paraph.common.workflows.deciding import decide_case
-from paraph.common.workflows.reviewing import find_case
+from paraph.common.workflows.examining import scan_of
+from paraph.common.workflows.reviewing import find_case, find_result
 from paraph.results import Box
 from paraph.workers.gateway.access import Reviewer
 from paraph.workers.gateway.api.parameters import ID_PATTERN, Id
@@ -18,6 +20,7 @@ router = APIRouter(prefix="/cases", tags=["review"])
 
 Pixel = Annotated[int, Field(ge=0, le=10**6)]
 Extent = Annotated[int, Field(ge=1, le=10**6)]
+BYTES = "application/octet-stream"
 MADE_UP_ID = r"^[\w-]{0,64}$"
 
 
@@ -101,6 +104,16 @@ def release(desk: AtDesk, case_id: Id) -> None:
 def release_all(desk: AtDesk) -> None:
     with the_line().database.write() as db:
         db.cases.release(desk)
+
+
+@router.get("/{case_id}/scan", response_class=Response, responses={200: {"content": {BYTES: {}}}})
+def get_scan(_: Reviewer, case_id: Id) -> Response:
+    """The file as it was sent. Of a cash letter, the picture of this cheque's front."""
+    result = find_result(the_line(), case_id)
+    name = quote(file_name_in(result.key) + (f"-{result.item}.tif" if result.item else ""), safe="")
+    return Response(
+        scan_of(the_line(), result), 200, {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}, BYTES
+    )
 
 
 @router.get("/{case_id}/reviews")

@@ -56,9 +56,9 @@ def session(user: Anyone, check_stores: bool = False) -> dict[str, str]:
 
 @router.post("/logout")
 def log_out(user: Anyone, request: Request) -> Response:
+    accounts.log_out(the_line(), request.cookies.get(SESSION_COOKIE, ""))
     with suppress(StoreError), the_line().database.write() as db:  # or else the holds run out by themselves
         db.cases.release_session(Desk.of(user))
-    accounts.log_out(the_line(), request.cookies.get(SESSION_COOKIE, ""))
     response = Response(status_code=204)
     response.delete_cookie(SESSION_COOKIE)
     return response

@@ -1,138 +1,122 @@
-// Holds two cases: the one on the screen, and the next, ready to be shown.
-import { call, showProblem } from "./api.js";
-import { enableRedrawing } from "./redrawing.js";
+// The review desk. A key acts on the case that is on the screen, and only the reviewer ever changes which one that is.
+import { guardUnsent, patiently, showProblem } from "./api.js";
+import { Card } from "./desk/card.js";
+import { Decision } from "./desk/decision.js";
+import { Hand, OneCase } from "./desk/hand.js";
 
-const CASES = "/api/v1/cases";
-const POLL_MS = 2000, HOLD_MS = 60000;
-const [screen, empty, note, status, waiting] = ["screen", "empty", "note", "status", "waiting"].map((id) => document.getElementById(id));
-const hand = []; // the cases' articles; the first is on the screen
-const passing = new Set(); // skipped, or decided and not yet confirmed
-let isFilling = false, last = null;
-
-async function load(id, query = "") {
-  const template = document.createElement("template");
-  template.innerHTML = await call("GET", `/desk/cases/${id}?${query}`); // the gateway has escaped it
-  const article = document.adoptNode(template.content.firstElementChild);
-  await Promise.allSettled([...article.querySelectorAll("img")].map((picture) => picture.decode()));
-  return article;
-}
+const GLANCE_MS = 300; // a key that comes sooner was pressed before the case could be seen
+const [screen, note, status, hint] = ["screen", "note", "status", "hint"].map((id) => document.getElementById(id));
+const button = (key) => document.querySelector(`button[data-key="${CSS.escape(key)}"]`);
+const { only } = screen.dataset;
+const hand = only ? new OneCase() : new Hand(show);
+let shown = null, last = null, seenFrom = 0, isDeciding = false;
 
 function show() {
-  if (screen.firstElementChild !== (hand[0] ?? null)) screen.replaceChildren(...hand.slice(0, 1));
+  if (shown !== hand.front) {
+    if (document.activeElement !== note) scrollTo(0, 0);
+    shown = hand.front;
+    screen.replaceChildren(...(shown ? [shown.element] : []));
+    note.value = shown?.note ?? "";
+    allowAGlance();
+  }
+  enableButtons();
 }
 
-async function fill() {
-  if (isFilling) return;
-  isFilling = true;
+function allowAGlance() {
+  seenFrom = performance.now() + GLANCE_MS;
+  enableButtons();
+  setTimeout(enableButtons, GLANCE_MS + 10);
+}
+
+function enableButtons() {
+  const isReady = shown && !isDeciding && performance.now() >= seenFrom;
+  const enabled = { a: isReady, r: isReady, k: isReady, s: isReady, u: last && !isDeciding };
+  for (const key of document.querySelectorAll(".keys button")) key.disabled = !enabled[key.dataset.key];
+  note.readOnly = !shown;
+}
+
+async function decide(verdict, keeps = false) {
+  const card = shown;
+  isDeciding = true;
+  enableButtons();
   try {
-    while (hand.length < 2) {
-      const seen = [...passing, ...hand.map((article) => article.dataset.id)].slice(-1000);
-      const claimed = await call("POST", `${CASES}/claim`, { passing: seen });
-      waiting.textContent = `${claimed.waiting.toLocaleString("en")} waiting`;
-      empty.hidden = Boolean(claimed.case || hand.length);
-      if (!claimed.case) break;
-      try {
-        hand.push(await load(claimed.case.id));
-      } catch (error) {
-        if (error.status !== 503) passing.add(claimed.case.id); // one bad case must not block the queue
-        throw error;
-      }
-      show();
-    }
+    if (!(await card.isAsExpected())) return say("Nothing was decided. Look at the case again first.");
+    if (keeps && !card.mayKeep) return showProblem("Nothing was decided: there is no signature to keep. Draw a box around it first.");
+    const reason = verdict === "reject" ? await card.askForReason() : null;
+    if (reason === "") return;
+    showProblem("");
+    last = new Decision(card, hand, { decision: verdict, reason_code: reason, add_reference: keeps && card.isDocument }, { report, reopen });
+    last.send();
+    if (only) card.reload();
+    hand.moveOn();
+    allowAGlance();
   } finally {
-    isFilling = false;
+    isDeciding = false;
+    show();
   }
 }
 
-function putInFront(article) {
-  hand.unshift(article);
-  empty.hidden = true;
+function reopen(card) {
+  if (isDeciding) return;
+  hand.putInFront(card);
+  card.reload();
+  show();
+  seenFrom = 0; // the reviewer asked for this very case
+  enableButtons();
+}
+
+function skip() {
+  hand.skip(shown);
   show();
 }
 
-function moveOn() {
-  const article = hand.shift();
-  passing.add(article.dataset.id);
-  note.value = "";
-  showProblem("");
-  show();
-  fill();
-  return article;
-}
-
-async function decide(decision, add_reference = false) {
-  if (!hand.length) return;
-  const written = note.value, article = moveOn(), { id, box, match, decided, kind } = article.dataset;
-  const [page, x, y, width, height] = box?.split(",").map(Number) ?? [];
-  try {
-    await call("POST", `${CASES}/${id}/reviews`, {
-      decision, note: written, box: box && { page, x, y, width, height }, match: Number(match),
-      corrects: Boolean(decided), add_reference: add_reference && kind !== "specimen",
-    }, { keepalive: true });
-    last = id;
-    status.textContent = `Last: ${decision}ed${add_reference ? " and kept" : ""}.`;
-    passing.delete(id);
-  } catch (error) {
-    showProblem(`That decision was not recorded. ${error.message}`);
-    putInFront(article);
-    note.value = written;
-  }
-}
-
-function release(article) {
-  return call("POST", `${CASES}/${article.dataset.id}/release`, undefined, { keepalive: true });
-}
-
-async function reshow(change) {
-  const article = hand[0], { id, box = "", match } = article.dataset;
-  const query = { box, match, ...Object.fromEntries(new URLSearchParams(change)) };
-  const fresh = await load(id, new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
-  if (hand[0] === article) hand[0] = fresh;
-  show();
-}
+const say = (text) => (hint.textContent = text);
+const report = (decision, text) => decision === last && (status.textContent = text);
 
 const KEYS = {
   a: () => decide("accept"),
   r: () => decide("reject"),
   k: () => decide("accept", true),
-  s: () => hand.length && release(moveOn()),
-  u: async () => { const id = last; last = null; if (id) putInFront(await load(id)); },
+  s: skip,
+  u: () => reopen(last.card),
   n: () => note.focus(),
-  b: () => screen.querySelector("input")?.focus(),
-  arrowleft: () => screen.querySelector("[data-key=arrowleft]")?.click(),
-  arrowright: () => screen.querySelector("[data-key=arrowright]")?.click(),
 };
 
+function press(key, event) {
+  const isTooSoon = shown && ["a", "r", "k", "s"].includes(key) && event.timeStamp < seenFrom;
+  say(isTooSoon ? "That key came before the case could be seen, and did nothing." : "");
+  enableButtons();
+  if (isTooSoon || button(key)?.disabled || (only && ["s", "u"].includes(key))) return;
+  if (KEYS[key]) KEYS[key]();
+  else if (!isDeciding) shown?.press(key);
+}
+
 addEventListener("keydown", (event) => {
-  if (event.target.matches("input")) {
-    if (event.key === "Escape" || (event.key === "Enter" && event.target === note)) event.target.blur();
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase(), field = event.target.closest("input");
+  if (field && (field.type !== "range" || key.startsWith("arrow"))) {
+    if (!event.isComposing && (key === "escape" || (key === "enter" && field === note))) field.blur();
     return;
   }
-  const action = KEYS[event.key.toLowerCase()];
-  // A key that is held down must not decide cases that nobody has seen.
-  if (!action || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  // A key that is held down must not go on to cases that nobody has seen.
+  if (event.repeat && (KEYS[key] || key === "enter")) return event.preventDefault();
+  if (shown?.takesReason(key)) return;
+  const named = event.shiftKey && key.startsWith("arrow") ? `shift+${key}` : key;
+  if (!KEYS[named] && !Card.knows(named)) return;
   event.preventDefault();
-  action();
+  press(named, event);
 });
 
 addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (button?.dataset.show) reshow(button.dataset.show);
-  else KEYS[button?.dataset.key]?.();
+  const key = event.target.closest("button[data-key]")?.dataset.key;
+  if (key && !(KEYS[key] && event.detail > 1)) press(key, event); // half of a double click decides no second case
 });
 
-addEventListener("pagehide", () => hand.forEach(release));
-enableRedrawing(screen, (box) => reshow(`box=${box}`));
-setInterval(fill, POLL_MS);
-setInterval(() => hand.forEach(async (article) => {
-  try {
-    await call("POST", `${CASES}/${article.dataset.id}/hold`);
-  } catch (error) {
-    if (error.status !== 409 || !hand.includes(article)) throw error;
-    hand.splice(hand.indexOf(article), 1); // this computer slept, and another reviewer has the case now
-    show();
-  }
-}), HOLD_MS);
+note.addEventListener("input", () => (shown.note = note.value));
+screen.addEventListener("unexpected", allowAGlance);
+guardUnsent(() => Decision.areUnsettled() || shown?.hasUnsentNote);
 
-if (screen.dataset.first) putInFront(await load(screen.dataset.first));
-fill();
+if (only) {
+  hand.putInFront(await patiently(() => Card.load(only)));
+  show();
+}

@@ -36,3 +36,16 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket}
             exp_annotations: {summary: "Under 40% of scans are accepted. Check the scanners and the crops."}
+  - name: one overruled audit among few is chance, and three are not
+    interval: 1m
+    input_series:
+      - {series: paraph_audits_overruled, values: 1x9 3x9 3x9}
+      - {series: paraph_audit_overrule_ratio, values: 0.1x9 0.003x9 0.03x9}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: ParaphAuditsOverruled}
+      - {eval_time: 15m, alertname: ParaphAuditsOverruled}
+      - eval_time: 25m
+        alertname: ParaphAuditsOverruled
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "People reject over 1% of the accepts that they audit. See `paraph export reviews`."}

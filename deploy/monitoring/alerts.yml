@@ -41,3 +41,7 @@ groups:
         for: 10m
         labels: {severity: ticket}
         annotations: {summary: "Under 40% of scans are accepted. Check the scanners and the crops."}
+      - alert: ParaphAuditsOverruled
+        expr: max(paraph_audit_overrule_ratio) > 0.01 and max(paraph_audits_overruled) >= 3
+        labels: {severity: ticket}
+        annotations: {summary: "People reject over 1% of the accepts that they audit. See `paraph export reviews`."}

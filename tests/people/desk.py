@@ -1,6 +1,7 @@
 """A reviewer at the desk, for the tests in a browser."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -67,4 +68,14 @@ def draw_around(page, box, margin=15):
 
 def type_box(page, *numbers):
     page.keyboard.press("b")
-    page.keyboard.type("\t".join(map(str, numbers)) + "\n")
+    for number, then in zip(numbers, ("Tab", "Tab", "Tab", "Enter"), strict=True):
+        page.keyboard.type(str(number))
+        page.keyboard.press(then)
+
+
+def press_twice(page, key, seconds_apart):
+    """The presses carry their own times, so a busy machine does not stretch the gap."""
+    devtools, first = page.context.new_cdp_session(page), time.time()
+    for moment in (first, first + seconds_apart):
+        for kind in ("keyDown", "keyUp"):
+            devtools.send("Input.dispatchKeyEvent", {"type": kind, "key": key, "timestamp": moment})

@@ -7,7 +7,7 @@ from paraph.common.records.roles import Role
 from paraph.common.workflows.accounts import put_account
 from tests.commands import eventually
 from tests.people.browsing import lose_answer, slow_network, store_down
-from tests.people.desk import SAVES, held_back, look_at, opened_case, recorded, reviews_of, with_next_ready
+from tests.people.desk import SAVES, held_back, look_at, opened_case, press_twice, recorded, reviews_of, with_next_ready
 from tests.signatures import forged, fresh
 
 pytestmark = pytest.mark.usefixtures("empty_desk")
@@ -38,7 +38,7 @@ def test_quick_keys_on_a_slow_network_act_on_the_case_that_was_seen(line, forger
     first, second, third = forgeries
     page = with_next_ready(log_in, first, second)
     slow_network(page)
-    page.keyboard.type("aa", delay=50)
+    press_twice(page, "a", seconds_apart=0.06)
     expect(page.locator("#hint")).to_contain_text("did nothing")
     page.keyboard.type("nof the second\nunof the first\nr")
     look_at(page, second)

@@ -1,6 +1,7 @@
 """The whole line's metrics, for Prometheus. Every gateway gives the same figures."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import accumulate
 
 from fastapi import APIRouter, Response
@@ -9,6 +10,7 @@ from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamil
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
+from paraph.common.records.scans import now
 from paraph.common.stores.line import the_line
 from paraph.common.stores.redis.metrics import BOUNDS, DECISIONS, SCORES, STEP_FAILURES, STEP_SECONDS
 from paraph.common.workflows.status import status_of
@@ -17,6 +19,8 @@ from paraph.tasks.dispatch import CHAINS
 from paraph.workers.gateway.access import requires
 
 router = APIRouter(dependencies=[requires("metrics_token")], include_in_schema=False)
+
+AUDIT_DAYS = 7
 
 
 @router.get("/metrics")
@@ -37,11 +41,21 @@ class _LineCollector(Collector):
             "paraph_failed_scans", "Scans that wait for a retry.", status.decisions[Decision.FAILED]
         )
         yield GaugeMetricFamily("paraph_webhook_failing", "1 while deliveries fail.", status.webhook_fault is not None)
+        yield from _audits()
         steps = [step for chain in CHAINS.values() for step in chain]
         yield _counter(DECISIONS, "Results recorded.", "decision", list(Decision))
         yield _counter(STEP_FAILURES, "Steps that raised an error.", "step", steps)
         yield _histogram(STEP_SECONDS, "Time in each step.", "step")
         yield _histogram(SCORES, "Scores, as log10 likelihood ratios.", "method")
+
+
+def _audits() -> Iterator[Metric]:
+    """From the database, so that they outlast Redis and follow corrections."""
+    with the_line().database.read() as db:
+        decided, overruled = db.statistics.audits(since=now().date() - timedelta(AUDIT_DAYS - 1))
+    yield GaugeMetricFamily("paraph_audits_decided", f"Audit draws decided in {AUDIT_DAYS} days.", decided)
+    yield GaugeMetricFamily("paraph_audits_overruled", "Of those, the ones that a person rejected.", overruled)
+    yield GaugeMetricFamily("paraph_audit_overrule_ratio", "Their share.", overruled / max(decided, 1))
 
 
 def _gauge(name: str, meaning: str, label: str, values: dict[str, float]) -> Metric:

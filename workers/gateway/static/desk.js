@@ -22,10 +22,14 @@ function show() {
   enableButtons();
 }
 
+// The time counts from when the case is painted, which a busy computer or a hidden tab puts off.
 function allowAGlance() {
-  seenFrom = performance.now() + GLANCE_MS;
+  seenFrom = Infinity;
   enableButtons();
-  setTimeout(enableButtons, GLANCE_MS + 10);
+  requestAnimationFrame(() => {
+    if (seenFrom === Infinity) seenFrom = performance.now() + GLANCE_MS;
+    setTimeout(enableButtons, GLANCE_MS + 10);
+  });
 }
 
 function enableButtons() {

@@ -8,7 +8,7 @@ from paraph.common.workflows.accounts import put_account
 from tests.commands import eventually
 from tests.people.browsing import lose_answer, slow_network, store_down
 from tests.people.desk import SAVES, held_back, look_at, opened_case, press_twice, recorded, reviews_of, with_next_ready
-from tests.signatures import forged, fresh
+from tests.signatures import blank, forged, fresh
 
 pytestmark = pytest.mark.usefixtures("empty_desk")
 
@@ -140,6 +140,10 @@ def test_of_two_who_correct_one_case_the_second_is_told_of_the_first(line, forge
     look_at(mine, result)
     mine.keyboard.press("r")
     assert recorded(line, result, 3)["reviewer"] == "admin"
+    line.rule(line.verify(result["signer"], blank())["id"], "accept")
+    mine.goto("/overview")
+    expect(mine.get_by_role("row", name="unsigned")).to_be_visible()
+    expect(mine.locator("rect.overruled")).to_be_visible()
 
 
 def test_a_rejection_takes_a_reason_and_a_second_person(line, enrol, log_in, colleague, reasons):

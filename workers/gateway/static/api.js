@@ -64,6 +64,8 @@ function contentOf(response) {
   return response.headers.get("Content-Type")?.includes("json") && response.status !== 204 ? response.json() : response.text();
 }
 
-addEventListener("unhandledrejection", ({ reason }) => {
-  if (!reason?.isOutage) showProblem(reason instanceof CallError ? reason.message : PAGE_FAULT);
+addEventListener("unhandledrejection", (event) => {
+  const { reason } = event;
+  if (reason?.isOutage) event.preventDefault(); // the banner has said it
+  else showProblem(reason instanceof CallError ? reason.message : PAGE_FAULT);
 });

@@ -8,7 +8,7 @@ from alembic import op
 
 from paraph.common.stores.sql.columns import Name
 
-revision, down_revision = "0004", "0003"
+revision, down_revision = "0005", "0004"
 
 Ascii = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 URGENT_LEAD_SECONDS = 1e9

@@ -1,3 +1,4 @@
+# docs/alerts.md says what each alert means, what to look at and what to do.
 # Every gateway reports the whole line, so the rules take the maximum over gateways and never the sum.
 groups:
   - name: paraph

@@ -187,3 +187,8 @@ def test_workers_in_networks_of_their_own_lose_nothing_when_one_is_cut_off(tmp_p
 )
 def test_promtool_accepts_the_monitoring(check):
     assert promtool(*check, cwd=ROOT / "deploy/monitoring") == 0
+
+
+def test_the_manual_explains_every_alert():
+    alerts = re.findall(r"- alert: (\w+)", (ROOT / "deploy/monitoring/alerts.yml").read_text())
+    assert re.findall(r"^## (\w+)", (ROOT / "docs/alerts.md").read_text(), re.MULTILINE) == alerts

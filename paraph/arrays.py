@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-# OpenCV's stubs return arrays of any type, so these name the intent and not the dtype.
-Pixels: TypeAlias = NDArray[Any]  # uint8, height x width
+# OpenCV's type stubs return arrays of any dtype, so these aliases document the intent and do not enforce it.
+Pixels: TypeAlias = NDArray[Any]  # uint8, of shape (height, width)
 Floats: TypeAlias = NDArray[Any]
 Indices: TypeAlias = NDArray[Any]

@@ -1,4 +1,4 @@
-"""Web pads hand their picture over as text: a `data:` URL, or its Base64 alone."""
+"""Signature pads in web pages deliver their picture as text: a `data:` URL, or only its Base64."""
 
 import base64
 import binascii
@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 from paraph.errors import UnreadableError
 
-# jSignature leaves out the scheme. Without any header, only the Base64 of a PNG, a JPEG or an SVG is known.
+# jSignature leaves out the `data:` scheme. Bare Base64 is recognised only if it begins like a PNG, a JPEG or an SVG.
 HEADER = re.compile(
     rb"""(?:\xef\xbb\xbf)?\s*["']?
     (?: (?:data:)?image/(?P<type>[\w.+-]+)(?:;[\w=-]+)*?(?P<coded>;base64)?, | (?=iVBORw0K|/9j/|(?P<svg>PHN2Zy)) )""",
@@ -16,13 +16,13 @@ HEADER = re.compile(
 
 
 def holds_picture(content: bytes) -> bool:
-    """False for strokes, which are a pen file's."""
+    """True for a raster picture. SVG and jSignature data hold strokes, and are read as pen files."""
     header = HEADER.match(content)
     return header is not None and not header["svg"] and header["type"] not in (b"svg+xml", b"jsignature")
 
 
 def unwrapped(content: bytes) -> bytes:
-    """The file in a data URL. Any other file comes back as it is."""
+    """Decodes the file in a data URL. Any other content is returned unchanged."""
     header = HEADER.match(content)
     if header is None:
         return content

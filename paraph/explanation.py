@@ -1,4 +1,4 @@
-"""Pictures of a verification: the page, the cleaned ink, and its windows, each coloured by how far it is off."""
+"""Draws a verification: the page, the cleaned ink, and the compared regions, coloured by how much each deviates."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ from paraph.verification import signatures_of, verify_inks, zone_of
 WIDTH_PX, TALLEST_PX, MARGIN_PX, CAPTION_PX = 1000, 700, 20, 70
 TALLEST_INK_PX = 220
 PAGE_PX = (WIDTH_PX - 2 * MARGIN_PX, TALLEST_PX)
-# Blue to red, which most colour-blind people can tell apart.
+# The colour for each deviation. It runs from blue to red, which most colour-blind people can tell apart.
 SCALE = {0.9: (44, 123, 182), 1.5: (250, 190, 60), 2.2: (215, 25, 28)}
 LEGEND = ("as usual", "unusual", "far off")
 TINT = 0.3
@@ -28,6 +28,7 @@ CHOSEN, OTHER = (0, 130, 90), (150, 150, 150)
 
 
 def explain(template: Template, scan: Source, profile: str | Zone | None = None) -> Image.Image:
+    """Verifies the scan, and returns a picture that shows where the signature differs from the references."""
     content = load(scan)  # a stream can be read only once
     zone, doubt = zone_of(profile)
     inks = list(signatures_of(content, zone))

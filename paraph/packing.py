@@ -1,4 +1,4 @@
-"""Bytes for templates and for what travels between the steps: msgpack, with arrays and registered records."""
+"""Serialises templates and the messages between steps, as msgpack with NumPy arrays and registered dataclasses."""
 
 from collections.abc import Callable
 from dataclasses import fields
@@ -15,7 +15,7 @@ _names: dict[type, str] = {}
 
 
 def packable(name: str) -> Callable[[type[Record]], type[Record]]:
-    """Lets a dataclass be packed. In a template, its name and its fields are part of the stored format."""
+    """Registers a dataclass for packing. If it is part of a template, `name` and its fields are a stored format."""
 
     def register(record: type[Record]) -> type[Record]:
         _types[name], _names[record] = record, name

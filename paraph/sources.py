@@ -1,4 +1,4 @@
-"""What a caller may hand over, and how it becomes bytes."""
+"""The kinds of input that the library accepts, and how each is loaded."""
 
 import os
 from pathlib import Path
@@ -57,7 +57,7 @@ def _picture_of(array: NDArray[Any]) -> Image.Image:
 
 
 def to_eight_bits(array: NDArray[Any]) -> NDArray[np.uint8]:
-    """Scales by the brightest value, since paper is white whatever range the scanner used."""
+    """Scales so that the brightest value becomes 255, since paper is white whatever range the scanner used."""
     if array.dtype == np.uint8:
         return array
     values = np.nan_to_num(array.astype(np.float32), posinf=0).clip(0, None)

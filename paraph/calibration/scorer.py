@@ -1,4 +1,4 @@
-"""Turns features into a log10 likelihood ratio: genuine against a skilled forgery."""
+"""Turns features into a score: the log10 likelihood ratio of a genuine signature against a skilled forgery."""
 
 import hashlib
 import json
@@ -30,6 +30,7 @@ class Scorer:
         return cls(method, fitted, Logistic().fit(terms, is_genuine, weights))
 
     def score(self, features: Floats, references: Floats | int, from_tablet: Floats | bool) -> Floats:
+        """Takes features of shape (signatures, features), and returns scores of shape (signatures,)."""
         verdicts = method_named(self.method).classifier.decide(self.classifier, features)
         return Logistic().decide(self.calibration, _terms(verdicts, references, from_tablet)) / np.log(10)
 
@@ -51,7 +52,11 @@ def shipped_scorer(method: str) -> Scorer:
 
 
 def _terms(verdicts: Floats, references: Floats | int, from_tablet: Floats | bool) -> Floats:
-    """The same verdict says less with few references, or with ones that were never on paper."""
+    """The inputs of the calibration, of shape (signatures, 7).
+
+    They are the classifier's output, three properties of the enrolment, and the products of the output with those
+    three. The same output is weaker evidence when there are few references, or when they come from a tablet.
+    """
     terms = np.empty((len(verdicts), 7))
     terms[:, 0], terms[:, 1], terms[:, 2], terms[:, 3] = verdicts, 1 / references, references == 1, from_tablet
     terms[:, 4:] = terms[:, 1:4] * terms[:, :1]

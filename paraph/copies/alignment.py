@@ -1,4 +1,7 @@
-"""Codes are linear in the picture, so Lucas-Kanade can align a picture to a code without seeing the original."""
+"""Lucas-Kanade alignment of a picture to a stored code.
+
+A code is a linear function of the picture, so the alignment can be done without the picture that the code came from.
+"""
 
 from collections.abc import Callable
 
@@ -14,10 +17,11 @@ MOST_STEPS, LEAST_GAIN, HOPED_GAINS = 6, 0.03, 2
 
 
 class View:
-    """A filtered picture, and how to make codes of it in any pose.
+    """A filtered picture, together with the way to compute its code under any pose.
 
-    A pose is an affine map of shape (2, 3), from the stored imprint to this one, both measured from their middles.
-    `grid` holds the places to sample as rows of x, y and 1, and `encode` turns samples (..., places) into codes.
+    A pose is an affine map of shape (2, 3) from the stored imprint to this one, with the origin at each one's centre.
+    `grid` has the shape (3, points), and holds the sampling points in homogeneous coordinates. `encode` turns samples
+    of shape (..., points) into codes of shape (..., code length).
     """
 
     def __init__(self, picture: Floats, pixel_size: float, grid: Floats, encode: Callable[[Floats], Floats]) -> None:
@@ -26,17 +30,19 @@ class View:
         self._pixel_size, self._grid, self._encode = pixel_size, grid, encode
 
     def codes(self, poses: Floats) -> Floats:
+        """Takes poses of shape (poses, 2, 3), and returns codes of shape (poses, code length)."""
         return self._encode(self._sampled(self._picture, poses))
 
     def tangents(self, poses: Floats) -> Floats:
-        """Shape (poses, 7, code): each pose's code, and its derivatives by the pose's six numbers."""
+        """Each pose's code and its derivatives by the six affine parameters. Shape (poses, 7, code length)."""
         values, across, down = self._sampled(self._with_slopes, poses).transpose(2, 0, 1)[:, :, None].copy()
         return self._encode(np.concatenate([values, across * self._grid, down * self._grid], axis=1))
 
     def align(self, poses: Floats, codes: Floats, wanted: float) -> tuple[Floats, Floats]:
-        """Each pose moved towards its code, which has length 1, and the cosine that it reaches.
+        """Refines each pose by Gauss-Newton steps, towards the code in the same row of `codes`.
 
-        Nearly all signatures are no copies, so a pose is given up once its gains are too small to reach `wanted`.
+        The codes have unit length. Returns the refined poses, and the cosine similarity that each has reached. Nearly
+        all signatures are not copies, so a pose is abandoned as soon as it improves too slowly to reach `wanted`.
         """
         poses, cosines, moving = poses.copy(), np.zeros(len(poses)), np.arange(len(poses))
         for _ in range(MOST_STEPS):
@@ -57,16 +63,17 @@ class View:
 
 
 def moves_of(weights: Floats) -> Floats:
-    """The change of pose that each row of seven weights on the tangents stands for."""
+    """Turns least-squares weights on the tangents, of shape (poses, 7), into pose updates of shape (poses, 2, 3)."""
     return (weights[:, 1:] / np.maximum(weights[:, :1], TINY)).reshape(-1, 2, 3).astype(np.float32)
 
 
 def band_pass(picture: Floats, finest: float, coarsest: float) -> Floats:
+    """A difference of Gaussians, with the two standard deviations in pixels."""
     return cv2.GaussianBlur(picture, (0, 0), finest) - cv2.GaussianBlur(picture, (0, 0), coarsest)
 
 
 def turned_by(radians: Floats) -> Floats:
-    """A pose for each angle."""
+    """Rotation matrices of shape (angles, 2, 3)."""
     cos, sin = np.cos(radians), np.sin(radians)
     return np.array([cos, -sin, 0 * cos, sin, cos, 0 * cos], np.float32).T.reshape(-1, 2, 3)
 

@@ -1,3 +1,5 @@
+"""A signature's normalised picture, the code that is stored for it, and the search for its original among codes."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,12 +15,12 @@ from paraph.ink.ink import Ink
 from paraph.packing import packable
 
 WORKING_AREA_PX = 30_000
-SIDE_PX = 120  # wider than a code reaches, to leave room for turning and moving
-SPAN = 5.75  # standard deviations of the ink
-EVENING = 0.7  # 1 would give every signature the same spread each way
+SIDE_PX = 120  # wider than the area that a code samples, to leave room for rotation and shift
+SPAN = 5.75  # the picture's side, in standard deviations of the ink
+EVENING = 0.7  # the degree of whitening: 1 would give every signature the same variance along both axes
 
-# Cosines between two codes, set on the training writers.
-SAME_AS_ONE, SAME_AMONG_MANY = 0.87, 0.9  # each further code is one more chance of a false flag
+# Thresholds on the cosine similarity of two codes, chosen on the training writers.
+SAME_AS_ONE, SAME_AMONG_MANY = 0.87, 0.9  # stricter among many codes, as each may give a false match
 RINGS_WORTH_ALIGNING, RINGS_ALIKE = 0.7, 0.9
 SKETCH_WORTH_ALIGNING = 0.3
 
@@ -29,7 +31,7 @@ RING_TRIES, CODES_PER_EXTRA_TRY, SKETCH_TRIES = 4, 64, 2
 @packable("imprint")
 @dataclass(frozen=True, eq=False)
 class Imprint:
-    """Where the strokes lie, with size and position taken out. It is legible, so only its code may be kept."""
+    """A signature's picture, normalised for size and position. It is legible, so only its `code` may be stored."""
 
     picture: Pixels
 
@@ -50,23 +52,26 @@ class Imprint:
 
     @property
     def code(self) -> bytes:
-        """What is kept of it: too few numbers to draw the signature from."""
+        """The only part that is stored. It has too few numbers for the signature to be reconstructed from it."""
         parts = (view.codes(AS_IT_LIES) for view in (self._sketch, self._rings))
         return b"".join(np.rint(part * 127 / np.abs(part).max(initial=1e-9)).astype(np.int8) for part in parts)
 
     def original_among(self, codes: Sequence[bytes]) -> int | None:
-        """The place of the first code that this is a copy of, whichever way up either is."""
+        """The index of the first code that this signature is a copy of, at any rotation. None if there is none."""
         level = np.interp(np.log(len(codes) or 1), (0, np.log(MANY_CODES)), (SAME_AS_ONE, SAME_AMONG_MANY))
         is_same = self.likeness(codes) > level
         return int(is_same.argmax()) if is_same.any() else None
 
     def likeness(self, codes: Sequence[bytes]) -> Floats:
-        """The cosine to each code's sketch after aligning to it, or 0 where that was not worth trying."""
+        """The cosine similarity to each code's sketch after alignment. Shape (codes,).
+
+        It is 0 for the codes that the coarse search has ruled out.
+        """
         likeness = np.zeros(len(codes))
         for size in set(map(len, codes)):
             places = [place for place, code in enumerate(codes) if len(code) == size]
             table = np.frombuffer(b"".join([codes[place] for place in places]), np.int8).reshape(-1, size)
-            # Codes from the time of template format 2 have no rings.
+            # Codes that were stored with template format 2 have only the sketch, and no rings.
             likely, poses = self._poses_by_rings(table) if size > sketch.BYTES else self._poses_by_sketch(table)
             if len(likely):
                 sketches = _unit_rows(table[likely, : sketch.BYTES])
@@ -74,7 +79,7 @@ class Imprint:
         return likeness
 
     def _poses_by_rings(self, table: Pixels) -> tuple[Indices, Floats]:
-        """The rows that may be originals, and how this lies on each."""
+        """The coarse search. Returns the indices of the rows that may be originals, and a pose for each."""
         others = _unit_rows(table[:, sketch.BYTES :])
         likely, poses, cosines = rings.best_poses(self._rings, others, RING_TRIES + len(table) // CODES_PER_EXTRA_TRY)
         likely, poses = likely[cosines > RINGS_WORTH_ALIGNING], poses[cosines > RINGS_WORTH_ALIGNING]
@@ -84,7 +89,10 @@ class Imprint:
         return likely[best], poses[best]
 
     def _poses_by_sketch(self, table: Pixels) -> tuple[Indices, Floats]:
-        """Slower than by rings, and lost when the ink's middle has moved by more than a stroke's width."""
+        """The coarse search for codes without rings.
+
+        It is slower, and misses copies whose centroid has moved by more than a stroke's width.
+        """
         turns, cosines = sketch.best_turns(self._sketch, _unit_rows(table))
         likely = _best(cosines, SKETCH_WORTH_ALIGNING, SKETCH_TRIES)
         return likely, turned_by(turns[likely])

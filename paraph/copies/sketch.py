@@ -1,4 +1,4 @@
-"""The fine part of a code: a count sketch, which is random sums of the strokes' pixels."""
+"""The fine part of a code: a count sketch, in which each number is a sum of random pixels with random signs."""
 
 from functools import cache
 
@@ -18,7 +18,7 @@ def view_of(picture: Pixels) -> View:
 
 
 def best_turns(view: View, sketches: Floats) -> tuple[Floats, Floats]:
-    """For each sketch, the angle at which the view is most like it, and the cosine there."""
+    """For each row of `sketches`, the rotation at which the view matches it best, and the cosine similarity there."""
     by_turn = sketches @ unit(view.codes(turned_by(TURNS))).T
     return TURNS[by_turn.argmax(axis=1)], by_turn.max(axis=1)
 
@@ -29,8 +29,8 @@ def _summed(samples: Floats) -> Floats:
 
 @cache
 def _sampling() -> tuple[Floats, Floats]:
-    """Every second pixel, in a random order and with a random sign."""
-    rng = np.random.RandomState(0)  # NumPy promises that this generator, unlike its newer ones, never changes
+    """Returns the grid (3, points), which has every second pixel in a random order, and a random sign for each point."""
+    rng = np.random.RandomState(0)  # NumPy guarantees that this legacy generator's sequence never changes
     rows, columns = np.indices((SIDE_PX // 2,) * 2).reshape(2, -1)
     places = rng.permutation(2 * columns + 2j * rows) - (SIDE_PX - 1) / 2 * (1 + 1j)
     signs = rng.choice(np.array([-1, 1], np.float32), len(rows))

@@ -1,4 +1,4 @@
-"""What a clerk should hear at enrolment, while the signer is still there."""
+"""Warnings for the clerk at enrolment, while the signer is still there to sign again."""
 
 from collections.abc import Sequence
 
@@ -39,7 +39,7 @@ def warnings_about(
 
 
 def bends(ink: Ink) -> int:
-    """The corners that a polygon needs to follow the outline: 6 for a tick, over 100 for a written name."""
+    """Measures complexity as the corners of a polygon that follows the contour: 6 for a tick, over 100 for a name."""
     mask = cv2.threshold(make_sheet(ink.mask).cover, 100, 255, cv2.THRESH_BINARY)[1]
     outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     return sum(len(cv2.approxPolyDP(outline, BEND_TOLERANCE_PX, closed=True)) for outline in outlines)

@@ -66,14 +66,14 @@ def read_samples(source: Source, name: str) -> list[Sample]:
 
 
 def build_template(samples: Sequence[Sample], method: str) -> Template:
-    """A first enrolment: judges the samples together, and learns from those that pass."""
+    """Makes the template of a first enrolment. It judges the samples together, and learns from those that pass."""
     specimens = _specimens_of(samples)
     screening = Screening(specimens)
     return _learn(samples, method, screening, judge_together(screening, range(len(specimens))))
 
 
 def derive_template(references: Sequence[Sample], method: str, is_disputed: bool = False) -> Template:
-    """Learns from samples that were admitted earlier, and does not judge whose hand they are."""
+    """Makes a template from samples that were admitted earlier, without judging again who wrote them."""
     specimens = _specimens_of(references)
     screening, places = Screening(specimens), range(len(specimens))
     statuses = dict.fromkeys(places, Status.DUPLICATE) | dict.fromkeys(without_copies(screening, places), Status.USED)

@@ -8,13 +8,13 @@ from paraph.packing import packable
 
 class Status(StrEnum):
     USED = "used"
-    SUPERSEDED = "superseded"  # fits, but newer ones count instead
+    SUPERSEDED = "superseded"  # it fits, but newer samples count instead
     DUPLICATE = "duplicate"
     BLANK = "blank"
     UNREADABLE = "unreadable"
-    STRANGER = "stranger"  # plainly someone else's, in a first enrolment
-    HELD = "held"  # does not fit the established samples, and waits for a person
-    RETIRED = "retired"  # by a person
+    STRANGER = "stranger"  # in a first enrolment, plainly by someone else than the others
+    HELD = "held"  # it does not fit the existing references, and waits for a person
+    RETIRED = "retired"  # a person has taken it out
 
 
 ADMITTED = (Status.USED, Status.SUPERSEDED)
@@ -26,6 +26,6 @@ class SampleReport:
     """What became of one sample at enrolment."""
 
     name: str
-    status: str  # a Status
+    status: str  # one of `Status`
     fit: float | None = None  # its score against the other samples
     note: str = ""

@@ -15,15 +15,15 @@ from paraph.methods.elastic.description import outline_of
 from paraph.methods.elastic.verdict import features_of
 
 METHOD = "elastic"
-# Against one other sample alone, about 1 genuine signature in 50 scores under this, and 99 strangers in 100.
+# Compared with a single other sample, about 1 in 50 genuine signatures scores below this, and 99 in 100 strangers' do.
 STRANGER_SCORE = -1.0
 CLEAREST_SCORE = 10
-# Distances, as shares of the typical one between two signing acts.
+# Thresholds on the distance between two samples, as shares of the typical distance between two signing acts.
 MAYBE_RESCANNED, SAME_ACT, SAME_FILE = 0.9, 0.6, 0.02
 
 
 class Screening:
-    """Samples are named by their places in the list."""
+    """Compares every sample with every other once. Its methods refer to a sample by its index in `specimens`."""
 
     def __init__(self, specimens: Sequence[Specimen]) -> None:
         self._specimens = specimens
@@ -33,7 +33,7 @@ class Screening:
         self._pair_scores: dict[tuple[int, int], float] = {}
 
     def fit(self, sample: int, references: Sequence[int]) -> float:
-        """The score that the sample would get as a scan."""
+        """The score that the sample would get if it were verified against these references."""
         comparison = self._each_other.comparisons[sample].among(references)
         descriptions, usual = self._each_other.descriptions.among(references), self._each_other.usual_costs(references)
         features = features_of(comparison, descriptions, usual)
@@ -45,21 +45,27 @@ class Screening:
         )
 
     def original_of(self, sample: int, earlier: Sequence[int]) -> int | None:
-        """The earlier sample that is the same file, or another scan of the same signing act."""
+        """The first of `earlier` that is the same file, or another scan of the same signing act.
+
+        None if there is none.
+        """
         return next((one for one in earlier if self._is_repeated(sample, one)), None)
 
     def majority(self, samples: Sequence[int]) -> list[int] | None:
-        """Those by one hand, if they are more than half."""
+        """Clusters the samples by hand, and returns the largest cluster.
+
+        None unless that holds more than half of them.
+        """
         if len(samples) == 1:
             return list(samples)
-        # With average linkage, one sample that resembles two hands does not join them.
+        # Agglomerative clustering. With average linkage, one sample that resembles two hands does not merge them.
         gaps = [CLEAREST_SCORE - self._pair_score(*sorted(pair)) for pair in combinations(samples, 2)]
         hands = fcluster(linkage(np.clip(gaps, 0, None), "average"), CLEAREST_SCORE - STRANGER_SCORE, "distance")
         most = [sample for sample, hand in zip(samples, hands, strict=True) if hand == np.bincount(hands).argmax()]
         return most if 2 * len(most) > len(samples) else None
 
     def scans_of_traces(self, samples: Sequence[int]) -> dict[int, int]:
-        """Pairs each trace with the scan of the same signing act, which is far nearer to it than any other sample."""
+        """Maps each trace to the scan of the same signing act, which is much nearer to it than other samples are."""
         distances = {pair: self._distances[pair] for pair in combinations(samples, 2)}
         usual = float(np.median([*distances.values()])) if len(samples) > 2 else TYPICAL_DISTANCE
         scan_of: dict[int, int] = {}

@@ -11,15 +11,15 @@ from paraph.ink.ink import Ink
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    """One signing act."""
+    """One signature that was given for enrolment."""
 
-    ink: Ink  # as scanned, or else drawn from the trace
-    strokes: list[Floats] | None = None  # the pen's path in the ink's pixels, where a tablet saw it
+    ink: Ink  # from the scan, or else rendered from the trace
+    strokes: list[Floats] | None = None  # from a tablet: each of shape (points, 2), in the ink's pixels
     is_scanned: bool = True
 
 
 def one_act(trace: Specimen, scan: Specimen) -> Specimen:
-    """The scan's ink with the trace's strokes laid on it, by their centres and sizes."""
+    """Merges a trace and a scan of the same signing act. The strokes are moved and scaled to lie on the scan's ink."""
     assert trace.strokes is not None
     drawn, scanned = (cv2.findNonZero(specimen.ink.mask).reshape(-1, 2) for specimen in (trace, scan))
     scale = scanned.std(axis=0) / drawn.std(axis=0)
@@ -29,4 +29,5 @@ def one_act(trace: Specimen, scan: Specimen) -> Specimen:
 
 
 def are_from_tablet(specimens: Sequence[Specimen]) -> bool:
+    """True if at least half of them were never on paper."""
     return 2 * sum(specimen.is_scanned for specimen in specimens) <= len(specimens)

@@ -1,1 +1,1 @@
-"""A signature as ink on paper: lifted from a scan, or drawn from a pen trace."""
+"""A signature as ink on paper. It is either segmented from a scan, or rendered from a pen trace."""

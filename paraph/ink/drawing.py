@@ -12,25 +12,28 @@ from paraph.results import Box
 from paraph.units import PX_PER_MM, WORKING_DPI
 
 PEN_WIDTH_PX = 0.38 * PX_PER_MM
-WIDTH_RANGE = (0.4, 1.45)  # of the pen's width
+WIDTH_RANGE = (0.4, 1.45)  # as multiples of PEN_WIDTH_PX
 MARGIN_PX = 6
 
-# A stroke's relative width is a weighted sum of: 1, log speed and its square, nearness to the stroke's start and to
-# its end, and pressure and its square. The weights are least-squares fits to 414 signing acts of the training writers
-# that were recorded both as a trace and on paper.
+# A stroke's relative width is a linear model. Its terms are a constant, the log speed and its square, the nearness to
+# the stroke's start and to its end, and the pressure and its square. The weights are least-squares fits to 414
+# signatures of the training writers that were recorded both on a tablet and on paper.
 WITH_PRESSURE = (0.27, -0.15, 0.09, -0.13, -0.14, 0.89, -0.15)
 WITHOUT_PRESSURE = (1.0, -0.13, 0.1, -0.56, -0.4, 0, 0)
 START_PX, END_PX = 8, 16
-HARDEST, SLOWEST, FASTEST = 1.6, 0.2, 4.0  # in the signature's median pressure and speed
+HARDEST, SLOWEST, FASTEST = 1.6, 0.2, 4.0  # as multiples of the signature's median pressure or speed
 
 
 def draw_ink(skeleton: list[Floats], dpi: float | None = WORKING_DPI) -> Ink:
-    """`skeleton` holds strokes of (x, y, pressure, speed) in pixels. The box says where the picture lies among them."""
+    """Renders the strokes, each of shape (points, 4) with x and y in pixels, pressure and speed.
+
+    The ink's box gives the picture's position in the strokes' coordinates.
+    """
     points = np.concatenate(skeleton)
     corner = np.floor(points[:, :2].min(axis=0)).astype(int) - MARGIN_PX
     width, height = (np.ceil(points[:, :2].max(axis=0)).astype(int) - corner + MARGIN_PX).tolist()
     discs = np.column_stack([points[:, :2] - corner, _widths(skeleton) / 2])
-    # The skeleton's points lie too far apart for a thin line, so a disc goes between each two of a stroke as well.
+    # The skeleton's points are too far apart for a thin line, so another disc goes between each pair of neighbours.
     joins = np.delete((discs[:-1] + discs[1:]) / 2, np.cumsum([len(stroke) for stroke in skeleton])[:-1] - 1, axis=0)
     darkness = _stamped(np.vstack([discs, joins]), width, height)
     _, mask = cv2.threshold(darkness, 127, 255, cv2.THRESH_BINARY)
@@ -38,7 +41,7 @@ def draw_ink(skeleton: list[Floats], dpi: float | None = WORKING_DPI) -> Ink:
 
 
 def _widths(skeleton: list[Floats]) -> Floats:
-    """One for each point, in pixels."""
+    """The stroke's width at each point, in pixels. Shape (points,)."""
     _, _, pressure, speed = np.concatenate(skeleton).T
     usual_pressure, usual_speed = np.median(pressure), np.median(speed)
     has_pressure = usual_pressure > 0 and np.ptp(pressure) > 0.01 * usual_pressure
@@ -52,7 +55,10 @@ def _widths(skeleton: list[Floats]) -> Floats:
 
 
 def _stamped(discs: Floats, width: int, height: int) -> Pixels:
-    """Anti-aliased discs of (x, y, radius). OpenCV's lines come in steps of two pixels, too coarse for a swelling."""
+    """Draws anti-aliased discs, given as an array of shape (discs, 3) with x, y and radius.
+
+    OpenCV's line widths come in steps of two pixels, which is too coarse for a stroke that swells gradually.
+    """
     canvas = np.zeros(height * width, np.uint8)
     xs, ys, radii = discs.T.astype(np.float32)
     columns, rows, reach = np.rint(xs), np.rint(ys), int(radii.max() + 1)

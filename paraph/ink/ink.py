@@ -8,7 +8,7 @@ from paraph.results import Box
 
 @dataclass(frozen=True, eq=False)
 class Ink:
-    """One signature, cropped close."""
+    """One signature, tightly cropped. Both pictures are uint8, of shape (height, width)."""
 
     mask: Pixels  # 255 on ink, 0 on paper
     darkness: Pixels  # how much darker than the paper each pixel is
@@ -26,5 +26,8 @@ def outline_length(mask: Pixels) -> float:
 
 
 def pen_width(mask: Pixels) -> float:
-    """A stroke is a long thin rectangle, so its width is its area over half of its outline."""
+    """The mean stroke width in pixels.
+
+    A stroke is a long thin rectangle, so that is its area over half its perimeter.
+    """
     return 2 * cv2.countNonZero(mask) / max(outline_length(mask), 1)

@@ -1,4 +1,4 @@
-"""Lifts a signature's ink off the paper."""
+"""Separates a signature's ink from the paper, by thresholding."""
 
 import math
 from itertools import accumulate
@@ -10,18 +10,18 @@ from paraph.arrays import Indices, Pixels
 from paraph.ink.ink import Ink
 from paraph.results import Box
 
-FAINTEST_INK = 24  # of 255
-FAINT_STROKE = 0.7  # of Otsu's threshold, which alone cuts a ballpoint's light strokes
-OTSU_ROWS = 60  # enough for its histogram
-SPECK_SHARE = 0.004  # of the whole outline
+FAINTEST_INK = 24  # the lowest threshold, on the darkness scale of 0 to 255
+FAINT_STROKE = 0.7  # a factor on Otsu's threshold, which by itself would break a ballpoint's light strokes
+OTSU_ROWS = 60  # this many rows are enough for Otsu's histogram
+SPECK_SHARE = 0.004  # a contour shorter than this share of all contours is a speck
 MARGIN_PX = 4
 RULED_TOLERANCE_PX = 3
 SHORTEST_SIDE_PX = 24
-LEAST_OUTLINE = 2.3  # in diagonals of the ink's box: a dot has 2.2, a straight line 2
+LEAST_OUTLINE = 2.3  # the contours' length over the bounding box's diagonal: a dot has 2.2, a straight line 2
 
 
 def lift_ink(darkness: Pixels, dpi: float | None = None) -> Ink | None:
-    """The ink on a crop without print, or None where there is nothing that a pen could have signed."""
+    """Takes a crop with no print on it, and returns its ink. None where nothing on it could be a signature."""
     otsu, _ = cv2.threshold(darkness[:: 1 + len(darkness) // OTSU_ROWS], 0, 255, cv2.THRESH_OTSU)
     _, mask = cv2.threshold(darkness, max(FAINT_STROKE * otsu, FAINTEST_INK), 255, cv2.THRESH_BINARY)
     outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
@@ -39,7 +39,10 @@ def lift_ink(darkness: Pixels, dpi: float | None = None) -> Ink | None:
 
 
 def _looks_written(strokes: list[Indices], width: int, height: int) -> bool:
-    """False for dust, a dot, a bare line or a frame. The longest strokes come first, and mostly settle it."""
+    """False for dust, a dot, a plain line or a frame.
+
+    The contours come longest first, which lets most checks end early.
+    """
     shortest_stroke, diagonal = max(SHORTEST_SIDE_PX / 2, max(width, height) / 25), math.hypot(width, height)
     lengths = accumulate(cv2.arcLength(stroke, closed=True) for stroke in strokes)
     return (
@@ -51,5 +54,5 @@ def _looks_written(strokes: list[Indices], width: int, height: int) -> bool:
 
 
 def _is_ruled(outline: Indices) -> bool:
-    """True for the edge of a printed line or frame."""
+    """True for the contour of a printed line or frame, which a polygon with four corners follows closely."""
     return len(cv2.approxPolyDP(outline, RULED_TOLERANCE_PX, closed=True)) <= 4

@@ -1,4 +1,7 @@
-"""Gives ink another pen. Forgers use other pens than the writers do, so the pen must say nothing about the label."""
+"""Data augmentation that changes the stroke width.
+
+In the corpora, forgers used other pens than the genuine writers did. A model must not learn to tell them apart by that.
+"""
 
 import cv2
 import numpy as np
@@ -8,12 +11,12 @@ from paraph.arrays import Pixels
 from paraph.ink.ink import Ink, pen_width
 
 PEN_WIDTH_PX = (3.7, 7.0)
-EDGE_SHIFT_PX = (-0.4, 2.0)  # thinning further would erase light strokes
+EDGE_SHIFT_PX = (-0.4, 2.0)  # how far a stroke's edge may move; more thinning would erase light strokes
 MARGIN_PX = 4
 
 
 def another_pen(cover: Pixels, rng: np.random.Generator) -> tuple[Pixels, float]:
-    """The ink blurred, and the level at which to cut it for strokes of a random width."""
+    """Returns the blurred ink, and the threshold that turns it into strokes of a randomly chosen width."""
     wanted = np.exp(rng.uniform(*np.log(PEN_WIDTH_PX)))
     shift = np.clip((wanted - pen_width(cv2.inRange(cover, np.array(128), np.array(255)))) / 2, *EDGE_SHIFT_PX)
     blur = max(rng.uniform(0.6, 1.1), shift / 1.3)

@@ -1,4 +1,4 @@
-"""Classifiers that are a weighted sum. They are fitted by scikit-learn, and need only NumPy afterwards."""
+"""Linear classifiers. scikit-learn fits them, and applying them needs only NumPy."""
 
 from typing import Any
 
@@ -18,7 +18,10 @@ class Linear:
 
 
 class Logistic(Linear):
-    """With classes of equal weight, its output is the natural log of the likelihood ratio."""
+    """Logistic regression.
+
+    When both classes have equal weight, its output is the natural log of the likelihood ratio.
+    """
 
     def fit(self, features: Floats, is_genuine: Floats, weights: Floats) -> dict[str, Any]:
         from sklearn.linear_model import LogisticRegression

@@ -15,26 +15,29 @@ Overlaid = TypeVar("Overlaid")
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """A part of the comparison, for a person to look at."""
+    """A region of the signature and how unusual it is, for drawing the comparison."""
 
-    outline: Floats  # corners (x, y) in the ink's pixels
-    deviation: float  # 1 is as far off as this signer usually is
+    outline: Floats  # shape (corners, 2): a polygon, as x and y in the ink's pixels
+    deviation: float  # 1 is this signer's usual deviation
 
 
 class Matcher(Protocol[Learned, Prepared, Overlaid]):
-    """Measures how a signature differs from a signer's references. All three types must be packable."""
+    """Measures how a signature differs from a signer's references.
+
+    The three type parameters are stored or sent between workers, so each must be `packable`.
+    """
 
     def learn(self, references: Sequence[Specimen]) -> Learned:
-        """The pairwise learning."""
+        """Compares the references with each other, and returns what the template stores."""
 
     def refresh(self, learned: Learned) -> Learned:
-        """Brings what was stored up to date with the installed models."""
+        """Recomputes whatever depends on the installed models. Returns the same object if it is up to date."""
 
     def fingerprint(self) -> str:
-        """Changes whenever the same ink would give other features."""
+        """Identifies the method's code and models. It changes whenever the same ink would give other features."""
 
     def preprocess(self, ink: Ink) -> Prepared:
-        """All that can be done without knowing the signer."""
+        """Does all the work that does not depend on the signer."""
 
     def overlay(self, learned: Learned, prepared: Prepared) -> Overlaid: ...
 
@@ -44,7 +47,10 @@ class Matcher(Protocol[Learned, Prepared, Overlaid]):
 
 
 class Classifier(Protocol):
-    """Turns rows of features into one number each, higher for genuine. What it learns is plain data."""
+    """Maps features of shape (signatures, features) to one number for each signature, which is higher for genuine ones.
+
+    `fit` returns plain data, which is stored as JSON.
+    """
 
     def fit(self, features: Floats, is_genuine: Floats, weights: Floats) -> dict[str, Any]: ...
 

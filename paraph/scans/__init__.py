@@ -19,7 +19,10 @@ def is_scan(content: bytes | Image.Image) -> bool:
 
 
 def read_pages(content: bytes | Image.Image, only: int | None = None) -> Iterator[Page]:
-    """One page at a time, so that a long document needs no more memory than a short one."""
+    """Decodes one page at a time, so that a long document needs no more memory than a short one.
+
+    `only` is the number of a single page to read.
+    """
     return (raster if isinstance(content, Image.Image) else _reader_of(content)).read(content, only)
 
 

@@ -9,14 +9,15 @@ PROBE_PX = 96
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """Dark marks on light paper, in the file's own pixels."""
+    """One page as dark marks on light paper, at the file's own resolution."""
 
     grey: Pixels
     number: int = 1
-    dpi: float | None = None  # across
-    pixel_height: float = 1  # in pixel widths: about 2 for a fax
+    dpi: float | None = None  # horizontally
+    pixel_height: float = 1  # a pixel's height over its width: about 2 for a fax
 
 
 def probe_of(grey: Pixels) -> Pixels:
+    """A small subsample of the picture, for quick statistics."""
     step = max(1, max(grey.shape) // PROBE_PX)
     return np.ascontiguousarray(grey[::step, ::step])

@@ -13,8 +13,8 @@ from paraph.scans.polarity import dark_on_light
 from paraph.units import WORKING_DPI
 
 POINTS_PER_INCH = 72
-MARGIN_BYTES = 1024  # how far from the file's ends its two marks may stand
-SCAN_COVER = 0.8  # a picture over this much of a page is the page
+MARGIN_BYTES = 1024  # how far from the file's start `%PDF-` may stand, and from its end `%%EOF`
+SCAN_COVER = 0.8  # a page counts as scanned if one picture covers this share of it
 LARGEST_RENDERING = 20_000_000
 
 _pdfium_lock = threading.RLock()  # PDFium may never run in two threads at once
@@ -42,7 +42,7 @@ def count_pages(content: bytes) -> int:
 def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
     import pypdfium2
 
-    # PDFium would repair a half-written file, and show what is missing as blank paper.
+    # PDFium would repair a half-written file and render the missing part as blank paper, so such a file is refused.
     if b"%%EOF" not in content.rstrip(b"\0 \r\n")[-MARGIN_BYTES:]:
         raise UnreadableError("The PDF is cut short: it lacks its end mark.")
     with _pdfium():
@@ -58,7 +58,10 @@ def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
 
 
 def _init_forms(document: Any) -> None:
-    """Only PDFium's form filler draws fields, and pypdfium2 leaves it off where a merge has lost the AcroForm."""
+    """Switches on PDFium's form filler, without which form fields are not drawn.
+
+    pypdfium2 would leave it off for a PDF that has lost its AcroForm in a merge.
+    """
     from pypdfium2 import raw
 
     document.get_formtype = lambda: raw.FORMTYPE_ACRO_FORM
@@ -79,7 +82,7 @@ def _pdfium() -> Iterator[None]:
 
 
 def _rendered(sheet: Any, number: int) -> Page:
-    """A scanned page keeps its own pixels. Any other gets 300 dpi, or less if it is huge."""
+    """A scanned page is rendered at its picture's own resolution. Any other gets 300 dpi, or less if it is huge."""
     from pypdfium2 import raw
 
     area = max(math.prod(sheet.get_size()), 1)
@@ -89,9 +92,9 @@ def _rendered(sheet: Any, number: int) -> Page:
         place = picture.get_matrix()
         if (covered := abs(place.a * place.d - place.b * place.c)) > SCAN_COVER * area:
             scanned.append(math.sqrt(pixels / covered))
-    # A coarse picture is only a ground, on which something finer may be drawn.
+    # A low-resolution picture is only a background, and something finer may be drawn over it.
     if scanned and max(scanned) ** 2 * area > LARGEST_RENDERING / 40:
         scale = max(scanned)
-    # The size is rounded up, and one pixel too many would resample the whole scan.
+    # PDFium rounds the size up, and one pixel too many would make it resample the whole scan.
     grey = sheet.render(scale * (1 - 1e-5), grayscale=True).to_numpy().copy()
     return Page(dark_on_light(grey.reshape(grey.shape[:2])), number, round(scale * POINTS_PER_INCH))

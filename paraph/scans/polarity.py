@@ -1,4 +1,4 @@
-"""Negatives, and pads whose clear ground has turned black."""
+"""Inverts pictures with light ink on a dark background: negatives, and pad pictures that lost their transparency."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ SMALLEST_SHEET = np.ones((7, 7), np.uint8)
 
 
 def has_dark_ground(grey: Pixels) -> bool:
-    """Mostly dark, with nothing light but thin marks. A cheque on a dark desk has none."""
+    """True for a picture that is mostly dark, and light only in thin marks. A cheque on a dark desk is not one."""
     probe = probe_of(grey)
     if 2 * np.count_nonzero(probe < DARK_GROUND) < probe.size:
         return False
@@ -22,11 +22,11 @@ def has_dark_ground(grey: Pixels) -> bool:
 
 
 def positive_of(grey: Pixels) -> Pixels | None:
-    """A negative as black marks on white. None for any other picture."""
+    """Turns a negative into black marks on white. Returns None for any other picture."""
     if not has_dark_ground(grey):
         return None
     darkest, ground, lightest = np.quantile(probe_of(grey), (0, 0.5, 1))
-    if lightest - ground < ground - darkest + CLEAR_CONTRAST:  # a dim photo of dark ink
+    if lightest - ground < ground - darkest + CLEAR_CONTRAST:  # this is only a dim photo of dark ink
         return None
     return cv2.LUT(grey, np.interp(np.arange(256), (ground, lightest), (255, 0)).round().astype(np.uint8))
 

@@ -16,7 +16,7 @@ from paraph.errors import LimitError, ParaphError, UnreadableError
 from paraph.scans.page import Page
 from paraph.scans.shades import JPEGS, dark_ink_of, decoded_grey, grey_of
 
-# Pillow knows many more, and hands some of those to outside programs.
+# Each format's magic bytes. Pillow knows many more formats, but hands some of those to external programs.
 FORMATS = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
@@ -31,13 +31,14 @@ FORMATS = {
 }
 MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (name.encode(), start) for name, start in FORMATS.items()), re.DOTALL)
 
-# Software writes 1, 72 or 96 when it does not know. A fax of 204 x 96 does know, so the larger value decides.
+# Software writes 1, 72 or 96 dpi when it does not know the resolution. A fax of 204 x 96 is real, so the larger of the
+# two values is what gets checked.
 BELIEVABLE_DPI = (97, 2400)
 TALLEST_PIXEL = 2.2
-# By the value of the orientation tag.
+# The rotation for each value of the EXIF orientation tag.
 TURNS = {(3, 4): cv2.ROTATE_180, (5, 6): cv2.ROTATE_90_CLOCKWISE, (7, 8): cv2.ROTATE_90_COUNTERCLOCKWISE}
 SIDEWAYS, MIRRORED = (5, 6, 7, 8), (2, 4, 5, 7)
-PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
+PREVIEW_OR_MASK = 0b101  # the bits of a TIFF's NewSubfileType that mark a frame as no page
 
 
 def recognises(content: bytes) -> bool:
@@ -86,7 +87,7 @@ def _opened(content: bytes) -> Image.Image:
 
 
 def _page_frames(tiff: Image.Image) -> list[int]:
-    """Reads only the directories, so that a file past a limit is refused before any page is decoded."""
+    """The frames that are pages. Only the TIFF's directories are read, so limits are checked before any decoding."""
     if not isinstance(tiff, TiffImageFile):
         return [tiff.tell()]
     frames = []
@@ -99,17 +100,17 @@ def _page_frames(tiff: Image.Image) -> list[int]:
         limits.PIXELS.check(tiff.width * tiff.height)
         if not tiff.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & PREVIEW_OR_MASK:
             frames.append(frame)
-    if tiff.tag_v2.next:  # Pillow only warns where the file ends within a directory
+    if tiff.tag_v2.next:  # if the file ends within a directory, Pillow only warns
         raise UnreadableError("The image is cut short or damaged: its later pages cannot be read.")
     return frames or [0]
 
 
 def _page_of(picture: Image.Image, number: int, content: bytes | Image.Image) -> Page:
     limits.PIXELS.check(picture.width * picture.height)
-    # Pillow turns a TIFF itself as it decodes it, and drops the tag.
+    # Pillow rotates a TIFF itself while decoding it, and then drops the orientation tag.
     is_turned = isinstance(picture, TiffImageFile) and picture.tag_v2.get(ExifTags.Base.Orientation) in SIDEWAYS
     if isinstance(content, bytes):
-        picture.draft("L", None)  # a JPEG's colours are decoded only if they turn out to matter
+        picture.draft("L", None)  # decode a JPEG in grey; its colours are decoded later if they are needed
         grey = dark_ink_of(decoded_grey(picture), lambda: _opened(content) if picture.format in JPEGS else picture)
     else:
         grey = dark_ink_of(grey_of(picture), lambda: picture)
@@ -125,7 +126,7 @@ def _page_of(picture: Image.Image, number: int, content: bytes | Image.Image) ->
 
 
 def _upright(grey: Pixels, orientation: int) -> Pixels:
-    """OpenCV turns a large photo five times as fast as Pillow does."""
+    """Applies the EXIF orientation. OpenCV rotates a large photo five times as fast as Pillow does."""
     for orientations, turn in TURNS.items():
         if orientation in orientations:
             grey = cv2.rotate(grey, turn)

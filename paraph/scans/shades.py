@@ -1,4 +1,4 @@
-"""From a picture in any mode to shades of grey."""
+"""Converts a picture in any of Pillow's modes to 8-bit grey."""
 
 from collections.abc import Callable
 
@@ -10,11 +10,14 @@ from paraph.scans.polarity import dark_on_light, has_dark_ground, positive_of
 from paraph.sources import to_eight_bits
 
 JPEGS = ("JPEG", "MPO")  # Pillow calls it MPO where a phone has added a depth map or a preview
-ONE_TONE = 56  # grey levels
+ONE_TONE = 56  # ink whose grey levels span less than this counts as one colour
 
 
 def dark_ink_of(grey: Pixels, in_colour: Callable[[], Image.Image]) -> Pixels:
-    """Blue ink on black is nearly black in grey, so on a dark ground each pixel's brightest channel counts."""
+    """Returns dark ink on light paper.
+
+    Blue ink on black is nearly black in grey. So on a dark background, each pixel's brightest colour channel is used.
+    """
     if not has_dark_ground(grey):
         return grey
     picture = in_colour()
@@ -26,7 +29,10 @@ def dark_ink_of(grey: Pixels, in_colour: Callable[[], Image.Image]) -> Pixels:
 
 
 def decoded_grey(picture: Image.Image) -> Pixels:
-    """For a file just opened. Pillow then decodes straight into the array, which saves a fifth of the time."""
+    """Like `grey_of`, for a file that is not decoded yet.
+
+    Decoding straight into the array saves a fifth of the time.
+    """
     if picture.format not in ("PNG", *JPEGS) or picture.mode not in ("1", "L") or picture.has_transparency_data:
         return grey_of(picture)
     grey = np.empty(picture.size[::-1], np.uint8)
@@ -49,7 +55,7 @@ def grey_of(picture: Image.Image) -> Pixels:
 
 
 def _on_paper(shade: Image.Image, cover: Image.Image) -> Pixels:
-    """Ink of one colour on nothing is made black, since white paper would hide a light one."""
+    """Flattens a transparent picture onto white. Ink of a single colour is made black, in case that colour is light."""
     opacity = np.asarray(cover)
     visible = np.asarray(shade)[opacity > opacity.max() // 2]
     if 0 < 2 * visible.size < opacity.size and np.ptp(visible) < ONE_TONE:

@@ -1,4 +1,7 @@
-"""The paper's two classifiers, over the seven features' distances. Neither has anything to fit."""
+"""The paper's two classifiers.
+
+They take the distances of the seven features, shape (signatures, 7), and need no fitting.
+"""
 
 from typing import Any
 
@@ -7,7 +10,7 @@ import numpy as np
 from paraph.arrays import Floats
 
 VOTES_NEEDED = 5
-# A local feature stands for dozens of windows, so it outweighs a global one.
+# Five global features and two local ones. A local feature sums up dozens of windows, so it has more weight.
 WEIGHTS = np.array([1, 1, 1, 1, 1, 4, 4])
 
 
@@ -22,7 +25,10 @@ class SummedDistance(_Unfitted):
 
 
 class Vote(_Unfitted):
-    """Each feature within a tolerance casts a vote. The score is the least tolerance that wins five of the seven."""
+    """Each feature that lies within a tolerance votes for "genuine".
+
+    The score falls with the smallest tolerance that would win five of the seven votes.
+    """
 
     def decide(self, fitted: dict[str, Any], features: Floats) -> Floats:
         return -np.log(np.sort(features, axis=1)[:, VOTES_NEEDED - 1] + 0.1)

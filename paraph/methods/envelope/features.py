@@ -1,4 +1,4 @@
-"""The five global and two local features, and how far a signature lies from a signer's in each."""
+"""The five global and two local features, and a signature's distance from the signer's mean in each of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,22 +10,22 @@ from paraph.methods.envelope.foreground import Foreground
 from paraph.methods.envelope.windows import Envelope
 from paraph.packing import packable
 
-# A few references give a poor standard deviation, and one gives none. So each is blended with that of a
-# typical signer, which counts as this many references.
+# A few references give a poor standard deviation, and a single one gives none. So each variance is shrunk towards that
+# of a typical signer, which has the weight of this many references.
 TYPICAL_WEIGHT = 4
 ASPECT, OUTSIDE, SLANT, SPREAD_X, SPREAD_Y = range(5)
 TYPICAL_OVERALL = np.array([0.13, 0.03, 0.13, 0.08, 0.11])
 TYPICAL_DIRECTION = np.radians(12)
 TYPICAL_DENSITY = 0.03
-FURTHEST = 6.0  # standard deviations, so that one stray window cannot decide
+FURTHEST = 6.0  # distances are capped at this many standard deviations, so that one stray window cannot decide
 
 
 @packable("envelope.features")
 @dataclass(frozen=True, eq=False)
 class Features:
-    overall: Floats  # log aspect ratio, share outside the deviation rectangle, slant, log spread in x and in y
-    directions: Floats  # of each window, in radians; NaN where it holds no ink
-    densities: Floats  # each window's share of the ink
+    overall: Floats  # shape (5,): log aspect ratio, share outside the deviation rectangle, slant, log spread in x and y
+    directions: Floats  # shape (windows,), in radians; NaN for a window without ink
+    densities: Floats  # shape (windows,): each window's share of the ink
 
 
 def measure(envelope: Envelope, ink: Foreground) -> Features:
@@ -42,7 +42,7 @@ def window_directions(envelope: Envelope, ink: Foreground) -> Floats:
 
 
 def turn_between(first: Floats, second: Floats) -> Floats:
-    """Subtracts directions on the circle: 179° and 1° lie 2° apart. A window without ink is as far off as can be."""
+    """The angle between undirected lines, so 179° and 1° are 2° apart. A window without ink gets the maximum, 90°."""
     return np.nan_to_num(np.abs((first - second + np.pi / 2) % np.pi - np.pi / 2), nan=np.pi / 2)
 
 
@@ -58,7 +58,7 @@ def deviation_of(samples: Sequence[Features], mean: Features) -> Features:
 
     def blended(values: list[Floats], typical: Floats | float) -> Floats:
         variance = (np.square(values).sum(axis=0) + TYPICAL_WEIGHT * typical**2) / (count - 1 + TYPICAL_WEIGHT)
-        return np.asarray(np.sqrt(variance * (1 + 1 / count)))  # the mean is uncertain too
+        return np.asarray(np.sqrt(variance * (1 + 1 / count)))  # the factor allows for the error of the mean itself
 
     return Features(
         blended([gap.overall for gap in gaps], TYPICAL_OVERALL),
@@ -68,7 +68,7 @@ def deviation_of(samples: Sequence[Features], mean: Features) -> Features:
 
 
 def standardised(sample: Features, mean: Features, deviation: Features) -> Features:
-    """Each value's distance from the signer's mean, in standard deviations."""
+    """The absolute z-score of each value, capped at FURTHEST."""
     gap = _gaps(sample, mean)
     return Features(
         np.minimum(gap.overall / deviation.overall, FURTHEST),

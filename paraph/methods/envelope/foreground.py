@@ -10,20 +10,20 @@ from paraph.ink.ink import Ink
 from paraph.packing import packable
 from paraph.units import WORKING_DPI
 
-LONGEST_SIDE_PX = 1600  # larger crops are reduced: windows 80 px wide see nothing more in them
+LONGEST_SIDE_PX = 1600  # larger crops are scaled down, since windows of 80 px gain nothing from more detail
 POOL_PX = 2
 
 
 @packable("envelope.foreground")
 @dataclass(frozen=True, eq=False)
 class Foreground:
-    """One row for each small block of pixels that holds ink."""
+    """The ink as a list of small blocks of pixels. Blocks without ink are left out."""
 
-    places: Floats  # (x, y) from the centre of gravity
-    weights: Floats  # shares of all the ink
-    directions: Floats  # complex: a stroke's doubled angle, since 0° and 180° are one direction
-    centre: Floats  # in the ink's own pixels
-    scale: float  # from the ink's pixels to `places`
+    places: Floats  # shape (blocks, 2): x and y, measured from the centre of gravity
+    weights: Floats  # shape (blocks,): each block's share of the ink
+    directions: Floats  # shape (blocks,), complex. The stroke's angle is doubled, so that 0° and 180° coincide
+    centre: Floats  # the centre of gravity, as (x, y) in the ink's own pixels
+    scale: float  # the factor from the ink's pixels to those of `places`
     is_true_size: bool
 
     @property
@@ -46,7 +46,7 @@ def find_foreground(ink: Ink) -> Foreground:
     along_x, along_y = cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)
     steepness = cv2.magnitude(along_x, along_y)
     is_edge = _edges(steepness)
-    # Edge pixels are half ink and half paper, so their mean shade parts the two however little ink there is.
+    # Edge pixels are half ink and half paper, so their mean darkness is a good threshold however little ink there is.
     intensity = _pooled(darkness * (darkness >= cv2.mean(darkness, is_edge)[0]), POOL_PX)
     edge = is_edge / (steepness + 1e-6)
     cosine = _pooled((along_y**2 - along_x**2) * edge, POOL_PX)
@@ -63,7 +63,7 @@ def find_foreground(ink: Ink) -> Foreground:
 
 
 def _edges(steepness: Floats) -> Pixels:
-    """Otsu's threshold on the histogram of the Sobel gradient."""
+    """The mask of edge pixels, by Otsu's threshold on the magnitude of the Sobel gradient."""
     levels = cv2.convertScaleAbs(steepness, alpha=255 / max(float(steepness.max()), 1e-6))
     return cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[1]
 

@@ -1,4 +1,4 @@
-"""Step 6: the pairwise learning, which sizes each window and chooses the prototype."""
+"""Step 6 of the paper: the pairwise learning, which chooses each window's width and the prototype."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from paraph.units import PX_PER_MM
 @packable("envelope.prototype")
 @dataclass(frozen=True, eq=False)
 class Prototype:
-    """All that the template keeps. The references' pictures are gone."""
+    """Everything that the template stores. It holds no picture of a reference."""
 
     envelope: Envelope
     mean: Features
@@ -43,21 +43,24 @@ def learn_prototype(references: Sequence[Specimen]) -> Prototype:
 
 
 def _most_distant(envelopes: dict[int, Envelope], inks: Sequence[Foreground]) -> Envelope:
-    """Fits each envelope to each other signature, and keeps the fit that stays worst: it allows for most variation."""
+    """Fits each reference's envelope to each other reference, and keeps the pair whose best fit is the worst.
+
+    That envelope allows for the most variation.
+    """
     directions = {
         owner: [window_directions(envelope, ink).reshape(-1, len(WIDTHS_PX)) for ink in inks]
         for owner, envelope in envelopes.items()
     }
     pairs = [pair for pair in permutations(range(len(inks)), 2) if pair[0] in envelopes] or [(0, 0)]
     turns = {(one, other): turn_between(directions[one][one], directions[one][other]) for one, other in pairs}
-    # The distance is a sum over windows, so each window's best width is the paper's search, done at once.
+    # The distance is a sum over windows. So taking each window's best width gives the result of the paper's search.
     owner, other = max(turns, key=lambda pair: turns[pair].min(axis=1).sum())
     widths = turns[owner, other].argmin(axis=1)
     return Envelope([envelopes[owner].windows[place * len(WIDTHS_PX) + width] for place, width in enumerate(widths)])
 
 
 def _at_one_resolution(inks: list[Foreground]) -> list[Foreground]:
-    """Where a sample's true size is unknown, it takes the size of the others."""
+    """Scales the samples whose physical size is unknown to the median size of the others."""
     least, most = np.multiply(BELIEVABLE_RADIUS_MM, PX_PER_MM)
     known = [ink for ink in inks if ink.is_true_size and least <= ink.radius <= most]
     radius = float(np.median([ink.radius for ink in known])) if known else USUAL_RADIUS_MM * PX_PER_MM

@@ -1,4 +1,4 @@
-"""The off-line module: lays the prototype's envelope on a scan and measures under it."""
+"""The paper's off-line module: it lays the prototype's envelope over a scan, and measures the ink in each window."""
 
 from collections.abc import Sequence
 
@@ -27,14 +27,14 @@ class EnvelopeMatcher:
         return find_foreground(ink)
 
     def overlay(self, learned: Prototype, prepared: Foreground) -> Foreground:
-        """Both already count from their centres of gravity at 300 dpi, unless one of the two has no known size."""
+        """Both are already centred and at 300 dpi. Only if either has no known physical size is the scan rescaled."""
         return prepared if learned.is_true_size and prepared.is_true_size else prepared.resized_to(learned.radius)
 
     def extract(self, learned: Prototype, overlaid: Foreground) -> Floats:
-        """The seven features' distances from the signer's means, in standard deviations."""
+        """The distance of each of the seven features from the signer's mean, in standard deviations. Shape (7,)."""
         gaps = _gaps(learned, overlaid)
         if not overlaid.is_true_size:
-            # Resizing has made the spreads agree, which must not count in a forger's favour.
+            # Rescaling has made the spreads agree artificially, and that must not count in a forger's favour.
             gaps.overall[[SPREAD_X, SPREAD_Y]] = gaps.overall[[SPREAD_X, SPREAD_Y]].clip(max(gaps.overall[ASPECT], 1))
         return np.array([*gaps.overall, _root_mean_square(gaps.directions), _root_mean_square(gaps.densities)])
 

@@ -1,4 +1,4 @@
-"""Strokes for a reference that no tablet saw: the ink's centre lines, cut where they cross."""
+"""Estimates the strokes of a scanned reference, by skeletonising its ink and cutting the skeleton at junctions."""
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ PIXEL_NOISE_SIGMA_PX = 3.0
 
 
 def centre_lines(mask: Pixels) -> list[Floats]:
+    """Returns paths of shape (points, 2), with x and y in the mask's pixels."""
     thin = skeletonize(mask > 0).astype(np.uint8)
     thin[_neighbours(thin) > 2] = 0
     is_end = _neighbours(thin) == 1
@@ -24,6 +25,6 @@ def _neighbours(thin: Pixels) -> Pixels:
 
 
 def _one_way(outline: Floats, is_end: Pixels) -> Floats:
-    """The outline of an open line runs out and back; that of a loop runs round once."""
+    """The contour of an open line runs along it and back, so only one half is kept. A loop's contour is kept whole."""
     ends = np.flatnonzero(is_end[outline[:, 1], outline[:, 0]])
     return outline[ends[0] : ends[1] + 1] if len(ends) > 1 else outline

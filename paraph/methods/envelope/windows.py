@@ -1,4 +1,4 @@
-"""Step 5: windows that follow the simple strokes."""
+"""Step 5 of the paper: windows that follow the simple strokes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,15 +12,18 @@ from paraph.methods.envelope.strokes import simple_strokes
 from paraph.packing import packable
 
 WIDTHS_PX = (80, 100, 120)
-CELL_PX = 4  # windows and ink meet on a grid this fine
-SPINE_STEP = 6  # points of the skeleton between the stored corners of a window
+CELL_PX = 4  # the pitch of the grid on which ink is assigned to windows
+SPINE_STEP = 6  # a window's spine keeps about one in this many points of the skeleton
 MOST_WINDOWS = 200
 
 
 @packable("envelope.window")
 @dataclass(frozen=True, eq=False)
 class Window:
-    """A band as long as its stroke. Pixels are at 300 dpi, counted from the signature's centre of gravity."""
+    """A band along one stroke.
+
+    `spine` has the shape (points, 2). It is in pixels at 300 dpi, measured from the signature's centre of gravity.
+    """
 
     spine: Floats
     width: int
@@ -32,11 +35,11 @@ class Window:
         return self.spine + normal * self.width / 2, self.spine - normal * self.width / 2
 
     def cells(self) -> Indices:
-        """(column, row) of each grid cell inside."""
+        """The column and row of each grid cell inside the window. Shape (cells, 2)."""
         left, right = (np.floor(side / CELL_PX).astype(np.int32) for side in self.sides)
         corner = np.minimum(left, right).min(axis=0)
         canvas = np.zeros((np.maximum(left, right).max(axis=0) - corner + 1)[::-1], np.uint8)
-        # Piece by piece, since on a tight bend the band's inner side crosses itself.
+        # Filled one quadrilateral at a time, because the band's inner side crosses itself on a tight bend.
         for piece in np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1) - corner:
             cv2.fillPoly(canvas, [piece], 1)
         return cv2.findNonZero(canvas).reshape(-1, 2) + corner
@@ -49,13 +52,19 @@ class Envelope:
 
     @classmethod
     def around(cls, skeleton: Sequence[Floats]) -> "Envelope":
-        """A window of every width on each simple stroke, in the order stroke, width. The learning chooses."""
+        """A window of every width for each simple stroke, ordered by stroke and then by width.
+
+        The learning keeps one each.
+        """
         strokes = [stroke for path in skeleton for stroke in simple_strokes(path)]
         strokes = sorted(strokes, key=len, reverse=True)[:MOST_WINDOWS]
         return cls([Window(_spine(stroke), width) for stroke in strokes for width in WIDTHS_PX])
 
     def totals(self, places: Floats, values: Floats) -> Floats:
-        """For each window, the sum of the complex `values` at the `places` (x, y) that it covers."""
+        """Sums `values` (points,) over the `places` (points, 2) that each window covers.
+
+        Returns the shape (windows,).
+        """
         corner, size, members, starts = self._grid
         cells = np.floor(places / CELL_PX).astype(int) - corner
         inside = ((cells >= 0) & (cells < size)).all(axis=1)

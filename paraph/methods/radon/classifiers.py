@@ -1,4 +1,4 @@
-"""Section 2.4: scikit-learn's SVM and KNN on the two normalised distances, stored as numbers."""
+"""Section 2.4 of the paper: scikit-learn's SVM and KNN on the two normalised distances. No pickle is stored."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import numpy as np
 from paraph.arrays import Floats
 from paraph.methods.linear import Linear
 
-EXAMPLES = 1500  # of each class
+EXAMPLES = 1500  # training examples drawn from each class
 NEIGHBOURS = 75
 
 
@@ -40,6 +40,7 @@ class NearestNeighbours:
 
 
 def _balanced(features: Floats, is_genuine: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Draws EXAMPLES of each class, with replacement and in proportion to their weights."""
     rng = np.random.default_rng(0)
     chances = [weights * side / (weights @ side) for side in (is_genuine, ~is_genuine)]
     chosen = np.concatenate([rng.choice(len(features), EXAMPLES, p=chance) for chance in chances])

@@ -1,4 +1,4 @@
-"""Sections 2.3 to 2.5: the reference set's statistics, and a signature's distances measured by them."""
+"""Sections 2.3 to 2.5 of the paper: the references' distances from each other normalise a signature's distances."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ from paraph.methods.radon.alignment import align
 from paraph.methods.radon.transform import observations
 from paraph.packing import packable
 
-# A typical signer's distance between two signatures. It stands in where one reference gives none.
+# The distance between two signatures of a typical signer. It is used where there is only one reference.
 TYPICAL_DISTANCE = 4.5
 
 
 @packable("radon.references")
 @dataclass(frozen=True, eq=False)
 class ReferenceSet:
-    sequences: Floats  # references x angles x length
-    d_min: float  # mean distance to the nearest other reference
-    d_max: float  # and to the farthest
+    sequences: Floats  # shape (references, ANGLES, LENGTH)
+    d_min: float  # the mean distance from a reference to its nearest neighbour
+    d_max: float  # the mean distance from a reference to its farthest neighbour
 
 
 class RadonMatcher:
@@ -48,12 +48,12 @@ class RadonMatcher:
         return align(prepared, learned.sequences.astype(np.float32)).mean(axis=1)
 
     def extract(self, learned: ReferenceSet, overlaid: Floats) -> Floats:
-        """Equations 3 and 4. The paper prints the first twice; the second must be d_min / p_min."""
+        """Equations 3 and 4. The paper prints the first one twice, and the second must be d_min / p_min."""
         p_min, p_max = max(overlaid.min(), learned.d_min / 4, 1e-6), max(overlaid.max(), learned.d_max / 4, 1e-6)
         return np.array([learned.d_max / p_max, learned.d_min / p_min])
 
     def explain(self, learned: ReferenceSet, ink: Ink) -> list[Patch]:
-        """Projections see the whole signature at once, so there is one patch."""
+        """Each projection covers the whole signature, so there is only one patch."""
         height, width = ink.mask.shape
         nearest = self.overlay(learned, self.preprocess(ink)).min()
         return [Patch(np.array([(0, 0), (width, 0), (width, height), (0, height)]), nearest / max(learned.d_min, 1e-6))]

@@ -8,27 +8,30 @@ import numpy as np
 
 from paraph.arrays import Floats, Indices
 
-RIPPLE_SIGMA = 2.5  # samples; smaller bumps are no extreme points
-SHIFT_COST = 0.25  # of moving a point by one sample, in units of height
-SKIP_COST = 2.0  # for each unit of height between a peak and a valley that find no partner
-# Steps along the two lists of extreme points. A step of three skips a peak and a valley.
+RIPPLE_SIGMA = 2.5  # in samples. Smoothing by this keeps small bumps from counting as extreme points
+SHIFT_COST = 0.25  # the cost of moving a point by one sample, in units of height
+SKIP_COST = 2.0  # the cost of leaving a peak and a valley unmatched, for each unit of height between them
+# The allowed steps along the two lists of extreme points. A step of three skips a peak and a valley.
 STEPS = np.array([(1, 1), (3, 1), (1, 3)])
 
 
 def warped_distances(questioned: Floats, references: Floats) -> Floats:
-    """The Euclidean distance of each row of `references` from its row of `questioned`, once that is warped."""
+    """Warps each row of `questioned` onto the same row of `references`, and returns their Euclidean distances.
+
+    Both have the shape (pairs, length), and the result has the shape (pairs,).
+    """
     count, length = questioned.shape
     ours, our_heights, our_last = extreme_points(questioned)
     theirs, their_heights, their_last = extreme_points(references)
     choices, costs = _match(ours, our_heights, theirs, their_heights)
     rows = np.arange(count)
-    # A pair with no possible match goes straight to its start, and so stays unwarped.
+    # Backtracking. A pair that has no possible match jumps straight to the start, and so stays unwarped.
     is_matched = np.isfinite(costs[our_last, their_last, rows])
     at, knots = np.array([our_last, their_last]), []
     while at.any():
         knots.append([ours[at[0], rows], theirs[at[1], rows]])
         at = (at - STEPS[choices[at[0], at[1], rows]].T).clip(0) * is_matched
-    # All rows laid end to end make one interpolation.
+    # With the rows laid end to end, one interpolation warps them all.
     sources, targets = (np.array([*knots, np.zeros((2, count))])[::-1] + rows * length).transpose(1, 2, 0)
     samples = np.arange(count * length)
     warped = np.interp(np.interp(samples, targets.ravel(), sources.ravel()), samples, questioned.ravel())
@@ -36,9 +39,10 @@ def warped_distances(questioned: Floats, references: Floats) -> Floats:
 
 
 def extreme_points(vectors: Floats) -> tuple[Indices, Floats, Indices]:
-    """Places and heights (point x row) of alternating valleys and peaks, and the index of each row's last.
+    """Finds each row's alternating valleys and peaks.
 
-    A projection rises from nothing and falls to nothing, so both ends count as valleys.
+    Returns their positions and their heights, both of shape (points, rows), and the index of each row's last point. A
+    projection starts and ends at zero, so both ends count as valleys.
     """
     smooth = cv2.GaussianBlur(vectors, (0, 1), RIPPLE_SIGMA, borderType=cv2.BORDER_REPLICATE)
     rises = np.diff(smooth, axis=1) > 0
@@ -50,7 +54,10 @@ def extreme_points(vectors: Floats) -> tuple[Indices, Floats, Indices]:
 
 
 def _match(ours: Indices, our_heights: Floats, theirs: Indices, their_heights: Floats) -> tuple[Indices, Floats]:
-    """Dynamic programming: the best last step to each pair of points, and the cost of getting there."""
+    """Dynamic programming. Returns the best last step to each pair of points, and the total cost of reaching it.
+
+    Both have the shape (our points, their points, pairs).
+    """
     shape = (len(ours), *theirs.shape)
     costs, choices = np.full(shape, np.inf, np.float32), np.zeros(shape, np.int8)
     costs[0, 0] = 0

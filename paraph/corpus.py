@@ -50,7 +50,7 @@ def _writer_in(folder: Path) -> Writer:
 
 
 def _samples(folder: Path, but: Sequence[Path] = ()) -> Samples:
-    """Without copies of the files `but`, since a reference that is tested against itself flatters the rates."""
+    """Leaves out copies of the files in `but`, since testing a reference against itself would flatter the rates."""
     found = files_under(folder) if folder.is_dir() else ()
     files = [file for file in found if not any(filecmp.cmp(file, other, shallow=False) for other in but)]
     scans = tuple(filter(_is_scan, files))

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import shutil
+import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -167,6 +168,8 @@ def store_errors(ignore: frozenset[str] | set[str] = frozenset()) -> Iterator[No
     try:
         yield
     except S3Error as error:
+        # The client leaves a reference cycle, which would keep every caller's variables alive, a whole scan among them.
+        traceback.clear_frames(error.__traceback__)
         if error.code in FULL:
             raise FullError(f"The object store's disk or quota is full ({error.code}).") from None
         if error.code not in ignore:

@@ -1,4 +1,4 @@
-"""Which scores are accepted and which rejected. That depends on the method and on how the signer enrolled."""
+"""The thresholds for accepting and rejecting, which depend on the method and on how the signer enrolled."""
 
 import json
 import math
@@ -26,12 +26,12 @@ class Rule:
     from_tablet: bool
     reject: float
     accept: float
-    model: str | None = None  # whose scores they were measured on, as a result names it
-    only_stricter: bool = False  # no forgeries were measured, so the default `accept` still holds too
+    model: str | None = None  # the model and scorer that they were measured with, as a result's `model` names them
+    only_stricter: bool = False  # no forgeries were measured, so `accept` may not go below the default
 
 
 def thresholds_for(method: str, references: int, from_tablet: bool, own: tuple[Rule, ...] | None = None) -> Thresholds:
-    """`own` stands in for the rules that the user has installed for this method."""
+    """`own`, if it is given, is used in place of the rules that the user has installed for this method."""
     own = _own_rules(os.environ.get("PARAPH_THRESHOLDS"), method) if own is None else own
     defaults = _default_rules(method)
     default = _between(defaults, references, from_tablet) or _between(defaults, references, not from_tablet)
@@ -41,7 +41,7 @@ def thresholds_for(method: str, references: int, from_tablet: bool, own: tuple[R
         if references < min(rule.references for rule in rules):
             return _most_careful([measured, default])
         return replace(measured, accept=max(measured.accept, default.accept)) if rules[0].only_stricter else measured
-    # The user's corpus had no such enrolments, so their thresholds may only make the defaults more careful.
+    # The user's corpus had no enrolments of this kind, so the user's thresholds may only make the defaults stricter.
     other = _between(own, references, not from_tablet)
     return _most_careful([default, other] if other else [default])
 
@@ -53,7 +53,7 @@ def installed_rules() -> tuple[Rule, ...]:
 
 
 def check_rules(method: str) -> None:
-    """Raises now what would else fail each scan, for this method and all that the user has thresholds for."""
+    """Checks the thresholds of this method and of all in the user's file, so that a fault shows at start-up."""
     for one in {method, *(rule.method for rule in installed_rules())}:
         thresholds_for(one, 1, from_tablet=False)
 
@@ -76,7 +76,10 @@ def write_rules(rules: list[Rule], path: Path) -> None:
 
 @cache
 def _default_rules(method: str) -> tuple[Rule, ...]:
-    """They belong to a scorer, and outlast networks that were adapted. One that names none belongs to its neighbour."""
+    """The default thresholds, after checking that they were made for the scorer in use.
+
+    They stay valid when only the networks were adapted. A rule that names no scorer belongs to the one in its folder.
+    """
     for file in (path_of_model(FILE_NAME), SHIPPED / FILE_NAME):
         if rules := tuple(rule for rule in read_rules(file) if rule.method == method):
             break
@@ -118,7 +121,7 @@ def _parse(content: bytes) -> tuple[Rule, ...]:
 
 
 def _between(rules: tuple[Rule, ...], references: int, from_tablet: bool) -> Thresholds | None:
-    """From the measured counts of references on either side of this one."""
+    """The stricter thresholds of the two nearest numbers of references that were measured, one below and one above."""
     by_count = {rule.references: rule for rule in rules if rule.from_tablet == from_tablet}
     below = max((count for count in by_count if count <= references), default=None)
     above = min((count for count in by_count if count >= references), default=None)

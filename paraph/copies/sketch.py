@@ -29,7 +29,7 @@ def _summed(samples: Floats) -> Floats:
 
 @cache
 def _sampling() -> tuple[Floats, Floats]:
-    """Returns the grid (3, points), which has every second pixel in a random order, and a random sign for each point."""
+    """Returns a grid (3, points) of every second pixel in a random order, and a random sign for each point."""
     rng = np.random.RandomState(0)  # NumPy guarantees that this legacy generator's sequence never changes
     rows, columns = np.indices((SIDE_PX // 2,) * 2).reshape(2, -1)
     places = rng.permutation(2 * columns + 2j * rows) - (SIDE_PX - 1) / 2 * (1 + 1j)

@@ -14,15 +14,15 @@ from paraph.evaluation.table import UNSCORED, Table
 from paraph.results import Decision
 
 FOLDS = 5
-AS_ENROLLED = 0  # in place of a count, so that writers with their own references make one outcome
+AS_ENROLLED = 0  # stands in for the number of references, to group all writers who have their own
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """Of one method with one kind of enrolment."""
+    """The results of one method with one kind of enrolment."""
 
     method: str
-    references: int  # the median, where they are the writers' own
+    references: int  # the median number, if the writers have their own
     are_own: bool
     source: str
     table: Table
@@ -66,7 +66,7 @@ def outcomes_of(method: str, table: Table, cross_validates: bool = False) -> lis
 
 
 def _cross_validated(method: str, table: Table) -> tuple[Floats, Indices]:
-    """Each writer is judged by a scorer and by thresholds that were fitted on other writers."""
+    """K-fold cross-validation: each writer is judged by a scorer and thresholds that were fitted on others."""
     if len(np.unique(table.writers)) < FOLDS:
         raise CorpusError(f"Cross-validation needs {FOLDS} writers or more.")
     scores, decisions = np.empty(len(table.kinds)), np.empty(len(table.kinds), object)

@@ -24,11 +24,11 @@ class Chart:
     y_label: str
     x_ticks: dict[str, float]
     y_ticks: dict[str, float]
-    lines: dict[str, str]  # SVG points, by label
+    lines: dict[str, str]  # each line's SVG `points`, by its label
 
 
 def det_chart(outcome: Outcome) -> Chart:
-    """On normal-deviate axes, where the curves of Gaussian scores are straight."""
+    """The DET curves, on normal-deviate axes. There, normally distributed scores give straight lines."""
     lines = {}
     for name in outcome.by_set:
         in_set = outcome.table.set_names == name

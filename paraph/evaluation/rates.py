@@ -16,11 +16,11 @@ CLEAREST_SCORE = 6
 
 @dataclass(frozen=True)
 class Rates:
-    """Means over the sets. None where no set has the scans that a figure needs."""
+    """Each figure is a mean over the data sets. It is None if no set has the scans that it needs."""
 
     writers: int
     skilled_eer: float | None  # with one threshold for all writers of a set
-    skilled_eer_interval: tuple[float, float] | None  # 95%, from resampling the writers
+    skilled_eer_interval: tuple[float, float] | None  # 95%, by a bootstrap over the writers
     per_writer_eer: float | None  # with the best threshold for each enrolment
     per_writer_eer_interval: tuple[float, float] | None
     random_eer: float | None
@@ -37,7 +37,10 @@ class Rates:
 
 
 def error_curve(genuine: Floats, forged: Floats) -> tuple[Floats, Floats]:
-    """The shares of false accepts and of false rejects, as the threshold rises through every score."""
+    """The false accept and the false reject rate at every threshold, in rising order.
+
+    Each has the shape (thresholds,).
+    """
     thresholds = np.append(np.unique(np.concatenate([genuine, forged])), np.inf)
     false_rejects, rejected = (
         np.searchsorted(np.sort(scores), thresholds) / len(scores) for scores in (genuine, forged)
@@ -51,7 +54,7 @@ def equal_error_rate(genuine: Floats, forged: Floats) -> float:
 
 
 def cllr(genuine: Floats, forged: Floats) -> float:
-    """The cost of the log-likelihood ratios (Brümmer and du Preez 2006)."""
+    """The log-likelihood-ratio cost, which also measures calibration (Brümmer and du Preez 2006)."""
     against_truth = (-genuine.clip(-CLEAREST_SCORE, CLEAREST_SCORE), forged.clip(-CLEAREST_SCORE, CLEAREST_SCORE))
     return float(np.mean([np.log2(1 + 10**scores).mean() for scores in against_truth]))
 
@@ -98,7 +101,7 @@ def rates_of(table: Table, scores: Floats, decisions: Indices) -> Rates:
 def _with_interval(
     measure: Callable[[Indices], float], sets: list[Indices]
 ) -> tuple[float | None, tuple[float, float] | None]:
-    """Writers are resampled and not scans, since one writer's scans succeed and fail together."""
+    """A figure and its 95% bootstrap interval. Whole writers are resampled, since one writer's scans are correlated."""
     value = _rounded(_mean([measure(writers) for writers in sets]))
     if value is None or max(map(len, sets)) < 2:
         return value, None

@@ -1,4 +1,4 @@
-"""Trials as columns."""
+"""A list of trials as a table, in which each column is an array of shape (trials,)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -10,14 +10,14 @@ from paraph.calibration.scorer import Scorer
 from paraph.errors import CorpusError
 from paraph.evaluation.trials import Kind, Trial
 
-UNSCORED = -1e9  # a refusal counts as the lowest score
+UNSCORED = -1e9  # a scan that could not be compared counts as having the lowest score
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     trials: Indices  # the Trial objects themselves
     set_names: Indices
-    writers: Indices  # numbered across sets
+    writers: Indices  # a number for each writer, unique across the sets
     references: Indices
     from_tablet: Indices
     kinds: Indices
@@ -41,7 +41,7 @@ class Table:
         return Table(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def conditions(self) -> Iterator[tuple[int, bool, Indices]]:
-        """Each kind of enrolment that has genuine trials, and its rows."""
+        """Yields the number of references, the source and a row mask of each kind of enrolment that was tried."""
         genuine = self[self.kinds == Kind.GENUINE]
         for from_tablet, count in sorted(
             set(zip(genuine.from_tablet.tolist(), genuine.references.tolist(), strict=True))
@@ -49,7 +49,7 @@ class Table:
             yield count, from_tablet, (self.references == count) & (self.from_tablet == from_tablet)
 
     def weights(self) -> Floats:
-        """Each kind of scan, in each set and kind of enrolment, weighs the same."""
+        """Weights that give the same total to each combination of data set, kind of enrolment and kind of scan."""
         sets = np.unique(self.set_names, return_inverse=True)[1]
         cells = np.column_stack([sets, self.references, self.from_tablet, self.kinds])
         _, cell, sizes = np.unique(cells, axis=0, return_inverse=True, return_counts=True)

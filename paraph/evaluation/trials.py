@@ -1,4 +1,4 @@
-"""Enrols each writer of a corpus several times, and measures genuine, forged and strangers' scans against them."""
+"""Runs the trials: enrols each writer of a corpus several times, and compares genuine, forged and strangers' scans."""
 
 import random
 import zlib
@@ -22,9 +22,10 @@ from paraph.methods import method_named
 from paraph.parallel import map_on_all_cores
 from paraph.template import Template
 
-STRANGERS = 8  # for each enrolment
+STRANGERS = 8  # random forgeries that are tested against each enrolment
 STRANGER_POOL = 24
-Draw = tuple[tuple[Path, ...], list[Path], list[Path]]  # the references; the genuine and the strangers' scans to test
+# The references, the genuine scans to test, and the strangers' scans to test.
+Draw = tuple[tuple[Path, ...], list[Path], list[Path]]
 
 
 class Kind(IntEnum):
@@ -40,8 +41,8 @@ class Plan:
     from_tablet: Sequence[bool] = (False, True)
     draws: int = 3
     varies_pens: bool = False
-    screens: bool = True  # off while the scorer that screening needs is itself being fitted
-    keeps_references: bool = True  # else a writer's own references are drawn from, as any genuine sample is
+    screens: bool = True  # screening needs a scorer, so it is off while that scorer is being fitted
+    keeps_references: bool = True  # if False, a writer's own references join the pool that enrolments are drawn from
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,11 @@ class Trial:
     features: Floats | None  # None where the enrolment or the scan was refused
     references_kept: int = 1
     is_disputed: bool = False
-    is_own: bool = False  # enrolled from the writer's own references, and not from a draw
+    is_own: bool = False  # enrolled from the writer's own references, and not from a random draw
 
 
 def run_trials(writers: Sequence[Writer], plan: Plan) -> Iterator[list[Trial]]:
-    """One list for each writer. The same corpus and plan always give the same trials."""
+    """Yields one list of trials for each writer. The same corpus and plan always give the same trials."""
     return map_on_all_cores(partial(_try_writer, plan), [(writer, _strangers(writer, writers)) for writer in writers])
 
 

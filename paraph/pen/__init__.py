@@ -1,4 +1,4 @@
-"""Reading what a tablet recorded."""
+"""Reads pen files, which hold the strokes that a tablet recorded. Each format has a module."""
 
 import io
 
@@ -15,7 +15,7 @@ TEXT_FORMATS = (json_files, xml_files, unipen, named_columns, jsignature, topaz,
 
 
 def read_traces(content: bytes) -> list[Trace]:
-    """Every sample in a pen file, whose format follows from its content."""
+    """Reads every sample in a pen file. The format is detected from the content."""
     limits.PEN_BYTES.check(len(content))
     text = io.TextIOWrapper(io.BytesIO(unwrapped(content)), "utf-8-sig", errors="replace").read()
     for formats, given in ((BINARY_FORMATS, content), (TEXT_FORMATS, text)):

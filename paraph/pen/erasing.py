@@ -1,4 +1,4 @@
-"""A web pad's eraser is one more stroke, which takes away the ink that was drawn under it before."""
+"""Applies eraser strokes. A web pad records its eraser as one more stroke, which removes earlier ink under it."""
 
 import re
 from collections.abc import Sequence
@@ -14,11 +14,11 @@ from paraph.pen.trace import check_finite, split_at_lifts
 
 WHITE = re.compile(r"white|#f{3,4}|#f{6}(ff)?|rgba?\(255\W+255\W+255(\W+1)?\)", re.IGNORECASE)
 STEPS_PER_RADIUS = 3
-MOST_STEPS = 50_000  # along all strokes together
+MOST_STEPS = 50_000  # the most points to which all the strokes together are resampled
 
 
 class Mark(NamedTuple):
-    points: Floats  # (x, y) or (x, y, pressure)
+    points: Floats  # shape (points, 2) or (points, 3): x, y and perhaps pressure
     radius: float
     is_white: bool = False
     is_eraser: bool = False
@@ -29,7 +29,7 @@ def is_white(colour: str) -> bool:
 
 
 def what_remains(marks: Sequence[Mark]) -> list[Floats]:
-    """White erases too, unless it is the only ink, as on a dark pad."""
+    """The strokes that are left after erasing. White strokes also erase, unless all ink is white, as on a dark pad."""
     marks = [mark for mark in marks if len(mark.points)]
     has_colour = any(not mark.is_white and not mark.is_eraser for mark in marks)
     erases = np.array([mark.is_eraser or (mark.is_white and has_colour) for mark in marks])
@@ -55,7 +55,7 @@ def what_remains(marks: Sequence[Mark]) -> list[Floats]:
 
 
 def _in_steps(points: Floats, step: float) -> Floats:
-    """An eraser may pass between two of the pad's samples."""
+    """Resamples a stroke at short, even steps, since an eraser may pass between two of the pad's own samples."""
     along = distance_along(points)
     places = np.linspace(0, along[-1], int(along[-1] / step) + 2)
     return np.column_stack([np.interp(places, along, channel) for channel in points.T])

@@ -14,7 +14,7 @@ from paraph.pen.trace import Trace, split_at_lifts
 from paraph.units import MM_PER_UNIT
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-# A mark or a sign may be all that separates two values.
+# One value with its optional prefix. Values need no space between them if a prefix or a sign separates them.
 VALUE = re.compile(r"""\s*([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[-+]?#[\dA-Fa-f]+|[TF?*]|\S)""")
 SYMBOLS = {"T": 1.0, "F": 0.0}
 
@@ -48,7 +48,7 @@ class _Contexts:
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get(XML_ID) or element.get("id"): element for element in root.iter()}
         self._resolved: dict[Element, tuple[Channel, ...] | None] = {}
-        # Many writers define one format and never refer to it.
+        # Many programs define one trace format and never refer to it, so the first definition is the default.
         self.default = self._channels(root.find("definitions")) or DEFAULT_CHANNELS
 
     def traces(self, parent: Element, current: tuple[Channel, ...]) -> Iterator[tuple[Element, tuple[Channel, ...]]]:
@@ -67,7 +67,7 @@ class _Contexts:
         if holder is None:
             return None
         if holder not in self._resolved:
-            self._resolved[holder] = None  # ends a circle of references
+            self._resolved[holder] = None  # guards against circular references
             self._resolved[holder] = (
                 _declared(holder)
                 or self._referred(holder, "traceFormatRef")
@@ -106,7 +106,7 @@ def _axes(channels: tuple[Channel, ...]) -> list[Channel]:
 
 
 def _strokes(trace: Element, channels: tuple[Channel, ...], in_mm: bool) -> list[Floats]:
-    """One trace may hold several strokes, with the pen hovering between them."""
+    """Splits one <trace> into strokes, since it may include points at which the pen hovers."""
     axes = _axes(channels)
     wanted = axes + [channel for channel in channels if channel.name == "F"][:1]
     rows = [VALUE.findall(point.strip()) for point in (trace.text or "").split(",") if point.strip()]
@@ -124,7 +124,10 @@ def _strokes(trace: Element, channels: tuple[Channel, ...], in_mm: bool) -> list
 
 
 def _decode(rows: list[list[tuple[str, str]]], index: int) -> Floats:
-    """One channel's values. After ' they are steps, after " changes of the step, and after ! plain again."""
+    """Decodes one channel's values, of shape (points,).
+
+    The prefix ' switches to first differences, the prefix " to second differences, and ! back to absolute values.
+    """
     values = np.empty(len(rows))
     mode, value, step, number = "!", 0.0, 0.0, 0.0
     for place, row in enumerate(rows):

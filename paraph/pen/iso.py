@@ -29,7 +29,7 @@ def read(content: bytes) -> list[Trace]:
     scales = _sampled_channels(record)
     if not {"X", "Y"} <= scales.keys():
         raise UnreadableError("The ISO 19794-7 record has no X and Y channels.")
-    _take(record, 2)  # reserved, and whether extended data follows
+    _take(record, 2)  # a reserved byte, and a flag for extended data
     limits.PEN_POINTS.check(count := int.from_bytes(_take(record, 3)))
     layout = np.dtype([(name, "u1" if name == "S" else ">u2") for name in scales])
     samples = np.frombuffer(_take(record, count * layout.itemsize), layout)
@@ -42,7 +42,7 @@ def read(content: bytes) -> list[Trace]:
 
 
 def _sampled_channels(record: io.BytesIO) -> dict[str, float]:
-    """With each one's counts per unit, or 0."""
+    """Maps each channel that the samples contain to its scale in counts per unit, or to 0 if it has none."""
     included, scales = int.from_bytes(_take(record, 2)), {}
     for name in (name for place, name in enumerate(CHANNELS) if included & 0x8000 >> place):
         [flags], scale = _take(record, 1), 0.0
@@ -62,7 +62,7 @@ def _take(record: io.BytesIO, size: int) -> bytes:
 
 
 def _y_grows_down(strokes: list[Floats]) -> bool:
-    """The standard says up, yet pads write records with y down. Nothing but the handwriting tells which."""
+    """The standard has y growing upward, but some pads write it downward. Only the handwriting can tell which."""
     if axis := os.environ.get(Y_AXIS_VARIABLE):
         if axis not in ("up", "down"):
             raise ConfigurationError(f"{Y_AXIS_VARIABLE} must be up or down, not {axis!r}.")

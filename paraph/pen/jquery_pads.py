@@ -1,4 +1,4 @@
-"""The JSON of three jQuery pads. All count in canvas pixels, with y downward."""
+"""The JSON of three jQuery signature pads. All use canvas pixels, with y growing downward."""
 
 from typing import Any
 

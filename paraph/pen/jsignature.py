@@ -1,4 +1,4 @@
-"""jSignature's base30 strings: for each stroke a list of x and a list of y, in steps."""
+"""jSignature's base30 strings. Each stroke is a list of x and a list of y, both delta-encoded."""
 
 import re
 import string
@@ -11,7 +11,8 @@ from paraph.errors import UnreadableError
 from paraph.pen.trace import Trace
 
 BASE = 30
-DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase  # the second 30 continue a number
+# A digit from the second 30 continues the previous number.
+DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase
 LONGEST_NUMBER = 6
 LAYOUT = re.compile(r"[0-9a-zA-Z]*_\w*", re.ASCII)
 NUMBER = re.compile(r"([YZ]?)([0-9a-t][u-zA-X]*)")

@@ -1,4 +1,4 @@
-"""Pen files in JSON, told apart by their shape."""
+"""Pen files in JSON. The formats are told apart by their structure."""
 
 import json
 
@@ -13,7 +13,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> list[Trace]:
-    if '"paraph-session"' not in text:  # the only format with several samples
+    if '"paraph-session"' not in text:  # a session may hold several samples, and so more points
         limits.PEN_POINTS.check(max(text.count("{"), text.count("[")) - limits.PEN_STROKES.most)
     try:
         document = json.loads(text)

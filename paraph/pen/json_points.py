@@ -1,4 +1,4 @@
-"""What the JSON formats share."""
+"""The point type and the error messages that the JSON formats share."""
 
 from typing import Any, TypeVar
 

@@ -13,10 +13,10 @@ from paraph.pen.trace import Trace, split_at_lifts
 from paraph.units import MM_PER_UNIT
 
 SEPARATORS = ",;\t"
-LONGEST_HEAD = 4000  # characters: a title or the pad's settings may stand above the names
+LONGEST_HEAD = 4000  # characters that are searched for the header; a title or settings may stand above it
 PLACE = r"(spline|pen|sensor|raw|pos|position|coord|coordinate)?"
 UNIT = r"(mm|cm|in|pt|px)?"
-# Of a column's name in lower case, with nothing but its letters.
+# A pattern for each kind of column. It is matched against the name in lower case, with only its letters kept.
 NAMES = {
     "x": f"{PLACE}x{PLACE}{UNIT}",
     "y": f"{PLACE}y{PLACE}{UNIT}",
@@ -50,7 +50,7 @@ def read(text: str) -> list[Trace]:
     elif "pressure" in columns and columns["pressure"].any():
         is_down = columns["pressure"] > 0
     starts = np.flatnonzero(np.diff(columns.get("stroke", [0]))) + 1
-    if len(starts) == len(points) - 1:  # it counts the rows
+    if len(starts) == len(points) - 1:  # this column numbers the rows, and not the strokes
         starts = starts[:0]
     limits.PEN_STROKES.check(len(starts))
     runs = zip(np.split(points, starts), np.split(is_down, starts), strict=True)
@@ -58,11 +58,11 @@ def read(text: str) -> list[Trace]:
 
 
 def _header(text: str) -> tuple[str, list[str], str] | None:
-    """The separator, the columns' names, and the text below them."""
+    """Finds the header line. Returns the separator, the columns' names and the text below, or None."""
     for line in re.finditer(".+", text[:LONGEST_HEAD]):
         separator = max(SEPARATORS, key=line[0].count)
         names = _names(line[0], separator)
-        if {"x", "y"} <= _places(names).keys() and "{" not in line[0]:  # that would be broken JSON
+        if {"x", "y"} <= _places(names).keys() and "{" not in line[0]:  # a line with a brace is broken JSON
             return separator, names, text[line.end() :]
     return None
 
@@ -72,7 +72,7 @@ def _names(line: str, separator: str) -> list[str]:
 
 
 def _are_units(cells: list[str], places: dict[str, int]) -> bool:
-    """True for a row such as `mm;mm;0-1023`: it has no number under x or y."""
+    """True for a row of units, such as `mm;mm;0-1023`. It is recognised by having no number under x or y."""
     axes = [places["x"], places["y"]]
     return len(cells) > max(axes) and not any(re.fullmatch(r"[\W\d]*\d([eE][-+]?\d+)?\W*", cells[one]) for one in axes)
 

@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets write them, where 1.020 may be a thousand and twenty."""
+"""Parses numbers as spreadsheets in any locale write them, where 1.020 may mean one thousand and twenty."""
 
 import re
 
@@ -13,7 +13,7 @@ SPACE_IN_NUMBER = re.compile(r"(?<=\d)[\s'\N{RIGHT SINGLE QUOTATION MARK}](?=\d{
 
 
 def numbers_in(columns: list[list[str]]) -> list[Floats]:
-    """The first two columns are x and y."""
+    """Parses each column of cells. The first two are x and y, which are taken to share one decimal mark."""
     columns = [[SPACE_IN_NUMBER.sub("", cell).replace("\N{MINUS SIGN}", "-") for cell in cells] for cells in columns]
     return [_numbers(cells, columns[:2] if place < 2 else [cells]) for place, cells in enumerate(columns)]
 
@@ -32,7 +32,11 @@ def _numbers(cells: list[str], alike: list[list[str]]) -> Floats:
 
 
 def _decimal_mark(cells: list[str]) -> str:
-    """Any mark that cannot be a separator of thousands is the decimal one. Else the cells without a mark decide."""
+    """Decides whether the point or the comma is the decimal mark.
+
+    A mark that cannot be a thousands separator is the decimal mark. If both readings are possible, the size of the
+    numbers without any mark decides.
+    """
     marked = {mark: [cell for cell in cells if mark in cell] for mark in ".,"}
     decimals = [mark for mark in marked if not all(map(THOUSANDS[mark].fullmatch, marked[mark]))]
     if len(decimals) == 2:
@@ -42,11 +46,11 @@ def _decimal_mark(cells: list[str]) -> str:
     mark, other = (".", ",") if marked["."] else (",", ".")
     whole = [abs(int(cell)) for cell in cells if re.fullmatch(r"[-+]?\d+", cell)]
     if not marked[other]:
-        if not any(whole):  # both readings give the same shape
+        if not any(whole):  # the two readings differ only in scale
             return mark
         leading = max(abs(int(cell.partition(mark)[0])) for cell in marked[mark])
-        if max(whole) >= 10 * leading:  # 998 beside 1.020
+        if max(whole) >= 10 * leading:  # 998 beside 1.020: the mark separates thousands
             return other
-        if max(whole) <= leading + 1 and 10 * len(whole) < len(cells):  # 12 beside 11.987
+        if max(whole) <= leading + 1 and 10 * len(whole) < len(cells):  # 12 beside 11.987: the mark is decimal
             return mark
     raise UnreadableError(f"In the CSV, {marked[mark][0]} may have thousands or decimals. Save it without separators.")

@@ -16,7 +16,7 @@ class Sample(BaseModel):
     strokes: list[list[Point]]
 
 
-class Session(BaseModel, extra="forbid"):  # a misspelt `y_axis` would mirror the signature
+class Session(BaseModel, extra="forbid"):  # or a misspelt `y_axis` would mirror the signature
     format: Literal["paraph-session"]
     version: Literal[1]
     unit: Literal["mm", "cm", "in", "pt", "px", "unknown"]

@@ -31,7 +31,7 @@ def read(document: Any) -> list[Trace]:
 
 
 def _as_group(stroke: Any) -> Any:
-    """Version 2 has bare lists of points, each with the colour."""
+    """Converts a stroke of version 2, which is a plain list of points that each carry the colour."""
     match stroke:
         case [{"color": colour}, *_]:
             return {"points": stroke, "color": colour}

@@ -1,4 +1,4 @@
-"""From a pad's raw samples to the pen's path: low-pass filter, then splines (steps 2 and 3 of Zimmer and Ling)."""
+"""Turns a pad's raw samples into a smooth path, by a low-pass filter and splines (steps 2 and 3 of Zimmer and Ling)."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from paraph.pen.trace import Trace
 from paraph.units import PX_PER_MM
 
 LOW_PASS_SIGMA_PX = 0.12 * PX_PER_MM
-LOW_PASS_REACH = 6  # samples each way
-SPEED_REACH = 2  # samples each way
+LOW_PASS_REACH = 6  # the filter's radius, in samples
+SPEED_REACH = 2  # the radius over which speed is measured, in samples
 SKELETON_STEP_PX = 2.0
 
-# Root-mean-square distance of the path from its centre.
+# A signature's radius is the root-mean-square distance of its path from its centre.
 USUAL_RADIUS_MM = 13.0
 BELIEVABLE_RADIUS_MM = (2.0, 60.0)
 WIDEST_MM = 400.0
@@ -23,14 +23,17 @@ LONGEST_PATH_MM = 20_000.0
 
 
 class Skeleton(NamedTuple):
-    """Strokes of evenly spaced (x, y, pressure, speed), in pixels at 300 dpi. The last two are on any scale."""
+    """The smoothed path, with evenly spaced points.
+
+    Each stroke has the shape (points, 4): x and y in pixels at 300 dpi, then pressure and speed on an arbitrary scale.
+    """
 
     strokes: list[Floats]
-    is_true_size: bool  # else the pad's unit was unknown, and the signature has a usual size
+    is_true_size: bool  # False if the pad's unit was unknown, so that the signature was scaled to a typical size
 
 
 def trace_skeleton(trace: Trace) -> Skeleton | None:
-    """None where the pen never moved."""
+    """Scales, smooths and resamples a trace. Returns None if the pen never moved."""
     radius = _radius(trace.strokes)
     if radius == 0:
         return None
@@ -47,11 +50,12 @@ def trace_skeleton(trace: Trace) -> Skeleton | None:
 
 
 def distance_along(stroke: Floats) -> Floats:
+    """The arc length from the stroke's start to each of its points. Shape (points,)."""
     return np.concatenate([[0], np.hypot(*np.diff(stroke[:, :2], axis=0).T).cumsum()])
 
 
 def low_pass(stroke: Floats, sigma_px: float = LOW_PASS_SIGMA_PX) -> Floats:
-    """A Gaussian over distance and not over time, so that pads of any sampling rate agree."""
+    """A Gaussian filter over arc length. Unlike a filter over time, it gives the same result at any sampling rate."""
     along = distance_along(stroke)
     near = np.arange(len(stroke))[:, None] + np.arange(-LOW_PASS_REACH, LOW_PASS_REACH + 1)
     near = near.clip(0, len(stroke) - 1)
@@ -65,7 +69,7 @@ def resample(stroke: Floats) -> Floats:
     if len(stroke) < 2:
         return stroke
     along = distance_along(stroke)
-    # Tangents from the two neighbours alone: a global spline rings where the pen turns back.
+    # Each tangent comes from the two neighbours alone, because a global spline overshoots where the pen turns back.
     spline = CubicHermiteSpline(along, stroke, np.gradient(stroke, along, axis=0))
     points = spline(np.linspace(0, along[-1], max(2, round(along[-1] / SKELETON_STEP_PX) + 1)))
     points[:, 2:] = points[:, 2:].clip(0, None)
@@ -73,14 +77,14 @@ def resample(stroke: Floats) -> Floats:
 
 
 def _with_speed(stroke: Floats) -> Floats:
-    """Pads sample at a steady rate, so the distance between samples stands for the pen's speed."""
+    """Appends a column for speed. Pads sample at a constant rate, so it is the distance between samples."""
     along, samples = distance_along(stroke), np.arange(len(stroke))
     before, after = (samples - SPEED_REACH).clip(min=0), (samples + SPEED_REACH).clip(max=len(stroke) - 1)
     return np.column_stack([stroke, (along[after] - along[before]) / np.maximum(after - before, 1)])
 
 
 def _radius(strokes: tuple[Floats, ...]) -> float:
-    """Weighted by path length, since a resting pen piles up samples."""
+    """The path's radius of gyration. It is weighted by arc length, since a resting pen produces many samples."""
     if not any(distance_along(stroke)[-1] for stroke in strokes):
         return 0.0
     starts = np.concatenate([stroke[:-1, :2] for stroke in strokes])

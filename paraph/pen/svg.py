@@ -33,7 +33,7 @@ def read(root: Element) -> list[Trace]:
 
 
 def _check_size(root: Element) -> None:
-    """Parsing paths is slow, so their commands and numbers are counted first."""
+    """Checks the limit by counting commands and numbers, before the slow parsing of the paths."""
     drawn = " ".join(element.get("d") or element.get("points") or "M 0 0" for element in root.iter())
     tokens = islice(TOKEN.finditer(drawn), (limits.PEN_POINTS.most + 1) * TOKENS_PER_POINT)
     limits.PEN_POINTS.check(sum(1 for _ in tokens) // TOKENS_PER_POINT, is_partial=True)
@@ -54,7 +54,7 @@ def _marks(element: Element, inherited: dict[str, str], to_page: Floats) -> Iter
     path = _path_of(element)
     stroke, fill = style.get("stroke", "none"), style.get("fill", "black")
     if element.tag != "circle" and (element.tag == "polygon" or "z" in path.lower()) and fill != "none":
-        if stroke == "none" and is_white(fill):  # the ground
+        if stroke == "none" and is_white(fill):  # a white background
             return
         if stroke == "none" or "fill" in style:
             raise UnreadableError(EXPORT_A_PICTURE.format("filled outlines"))
@@ -66,7 +66,7 @@ def _marks(element: Element, inherited: dict[str, str], to_page: Floats) -> Iter
 
 
 def _path_of(element: Element) -> str:
-    """A <rect> has none: it is the ground or a frame."""
+    """The shape as path data. A <rect> gives none, since it is a background or a frame."""
     match element.tag:
         case "path":
             return element.get("d", "")

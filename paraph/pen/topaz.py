@@ -1,4 +1,4 @@
-"""Topaz's SigString: hexadecimal, of lines of numbers or, in compression mode 1, of steps."""
+"""Topaz's SigString. It is hexadecimal, and encodes lines of decimal numbers or, in compression mode 1, deltas."""
 
 import re
 import struct
@@ -12,8 +12,8 @@ from paraph.pen.trace import Trace
 
 HEXADECIMAL = re.compile(r"\s*[0-9A-Fa-f]{16}[0-9A-Fa-f\s]*")
 PLAIN = re.compile(rb"\d+\s+\d+\s")
-STROKE_HEAD = struct.Struct("<3H")  # the number of points, and the first one
-LARGEST_PLACE, LARGEST_TURN = 8000, 100  # in the pad's counts; the second is from one step to the next
+STROKE_HEAD = struct.Struct("<3H")  # the stroke's number of points, and its first x and y
+LARGEST_PLACE, LARGEST_TURN = 8000, 100  # the largest plausible coordinate and second difference, in the pad's units
 
 
 def recognises(text: str) -> bool:
@@ -41,9 +41,10 @@ def _plain(content: bytes) -> list[Floats]:
 
 
 def _compressed(content: bytes) -> list[Floats]:
-    """The number of strokes, then each one's head and its steps in signed bytes. A trailer follows.
+    """Reads compression mode 1: the number of strokes, then each stroke's header and its deltas as signed bytes.
 
-    Topaz does not publish this layout, so whatever does not look like a pen's path is refused.
+    A trailer follows, and is ignored. Topaz does not publish this layout, so anything that does not look like a pen's
+    path is refused.
     """
     strokes, start = [], 2
     for _ in range(int.from_bytes(content[:start], "little")):

@@ -12,10 +12,10 @@ LARGEST_VALUE = 1e15
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """One signing act, split at pen lifts.
+    """One signature as a tablet recorded it, split into strokes where the pen was lifted.
 
-    Each stroke is an array of (x, y, pressure), with y growing downward. Pressure is on any scale, and constant
-    where the pad gave none.
+    Each stroke has the shape (points, 3): x, y and pressure, with y growing downward. Pressure is on an arbitrary
+    scale, and is constant if the pad gave none.
     """
 
     strokes: tuple[Floats, ...]
@@ -23,7 +23,7 @@ class Trace:
 
     @classmethod
     def of(cls, strokes: Iterable[Floats], mm_per_unit: float | None = None) -> "Trace":
-        """Checks what a parser found. Strokes may lack the pressure column."""
+        """Checks a parser's strokes against the limits, and adds a pressure column where there is none."""
         drawn = [stroke for stroke in strokes if len(stroke)]
         limits.PEN_STROKES.check(len(drawn))
         limits.PEN_POINTS.check(sum(map(len, drawn)))
@@ -39,7 +39,10 @@ def check_finite(arrays: Iterable[Floats]) -> None:
 
 
 def joined(pieces: Iterable[Floats]) -> list[Floats]:
-    """Some pads store each step by itself. A piece that starts where the last one ended goes on with its stroke."""
+    """Joins pieces into strokes, since some pads store each segment separately.
+
+    A piece that starts where the previous one ended continues the same stroke.
+    """
     strokes: list[list[list[float]]] = []
     for first, *rest in (piece.tolist() for piece in pieces):
         if strokes and strokes[-1][-1] == first:
@@ -50,6 +53,6 @@ def joined(pieces: Iterable[Floats]) -> list[Floats]:
 
 
 def split_at_lifts(points: Floats, is_down: Floats) -> list[Floats]:
-    """The runs of rows with the pen on the surface."""
+    """Splits `points` into the runs of consecutive rows in which `is_down` is true."""
     edges = np.flatnonzero(np.diff(is_down, prepend=False, append=False))
     return [points[start:end] for start, end in edges.reshape(-1, 2)]

@@ -16,9 +16,9 @@ from paraph.units import MM_PER_INCH
 
 MM_PER_UNIT = MM_PER_INCH / 96
 RIFF_HEADER_BYTES = 12
-DESCRIPTION_BYTES, COMPRESSION_BYTE = 8, 4  # in 3.1 the chunk HEAD describes each later chunk
+DESCRIPTION_BYTES, COMPRESSION_BYTE = 8, 4  # in version 3.1 the HEAD chunk describes each later chunk
 PRECISION_BITS = 0xF
-# Each message's fields: number and type. A type in brackets is repeated.
+# The fields that are needed of each message, with their numbers and types. A type in brackets is a repeated field.
 SCHEMA = {
     "Object30": {"ink": (2, "Ink30")},
     "Ink30": {"strokes": (1, "[Stroke30]")},

@@ -1,4 +1,7 @@
-"""Tells from the handwriting whether y grows down or up. Hands press harder on downstrokes, and loop to the left."""
+"""Infers from the handwriting whether y grows downward or upward.
+
+The cues include that people press harder on downstrokes, and draw most loops counterclockwise.
+"""
 
 from collections.abc import Sequence
 
@@ -6,8 +9,9 @@ import numpy as np
 
 from paraph.arrays import Floats
 
-# Two logistic regressions on the cues, as `python -m benchmarks.way_up` fits them: to hands as they wrote, and to the
-# same hands also slanted to the left. Either one alone is sure and wrong about some writers.
+# The weights of two logistic regressions, of shape (2, 16), from `python -m benchmarks.way_up`. The first is fitted to
+# real handwriting, and the second also to copies of it that are slanted to the left. Each one alone is confidently
+# wrong about some writers.
 WEIGHTS = np.array(
     [
         [9.2, -4.5, -9.7, -5.7, 3.4, -1.8, 9.7, 12.3, 24.5, 14.4, -5.9, 3.2, 14.2, -1.9, -5.7, 3.0],
@@ -19,7 +23,7 @@ TINY = 1e-9
 
 
 def y_grows_down(strokes: Sequence[Floats]) -> bool | None:
-    """None unless both regressions are sure, and agree. Without pressure, even that is wrong too often."""
+    """None unless both regressions are confident and agree. Also None without pressure, where they err too often."""
     if not np.ptp(np.concatenate(strokes)[:, 2]):
         return None
     return verdict_of(WEIGHTS @ cues_in(strokes))
@@ -30,13 +34,16 @@ def verdict_of(log_odds: Floats) -> bool | None:
 
 
 def cues_in(strokes: Sequence[Floats]) -> Floats:
-    """Shape (16,), from strokes of (x, y, pressure). Each cue changes its sign when y does."""
+    """The regressions' features, of shape (16,), from strokes of shape (points, 3).
+
+    Each changes its sign when y does.
+    """
     steps = np.concatenate([np.diff(stroke[:, :2], axis=0) for stroke in strokes]) @ (1, 1j)
     x, y, pressure = np.concatenate([(stroke[1:] + stroke[:-1]) / 2 for stroke in strokes]).T
     lengths = np.abs(steps) + TINY
     shares, directions = lengths / lengths.sum(), steps / lengths
     across = _standardised(x, shares)
-    depth = _standardised(y - across * (shares @ (across * y)), shares)  # below the line of writing
+    depth = _standardised(y - across * (shares @ (across * y)), shares)  # the distance from the fitted line of writing
     harmonics = directions ** np.arange(1, 7)[:, None]
     pressing, lingering = shares * (pressure / (shares @ pressure + TINY) - 1), 1 / len(shares) - shares
     turns = (directions[1:] * directions[:-1].conj()).imag * np.minimum(lengths[1:], lengths[:-1])

@@ -1,4 +1,4 @@
-"""Pen files in XML, told apart by their root."""
+"""Pen files in XML. The formats are told apart by their root element."""
 
 import io
 from xml.etree.ElementTree import Element, ParseError
@@ -26,7 +26,7 @@ def read(text: str) -> list[Trace]:
 
 
 def _parse(text: str) -> Element:
-    """The tree without namespaces, which writers prefix, omit or misspell."""
+    """Parses the XML and drops its namespaces, which programs variously prefix, omit or misspell."""
     depth = 0
     try:
         for event, element in iterparse(io.StringIO(text.lstrip()), events=("start", "end")):

@@ -1,7 +1,9 @@
 """Object stores as users already have them: shared with others, with temporary credentials, and with AWS's rules."""
 
+import gc
 import io
 import os
+import weakref
 
 import pytest
 from minio import Minio
@@ -141,6 +143,19 @@ def test_an_expired_token_is_an_outage_and_does_not_drop_the_metadata(aws, store
 def test_every_put_has_the_checksum_that_object_lock_wants(aws, stores, size):
     buckets_at(aws, stores).put(SCANS, "locked", bytes(size))
     assert stores.buckets.get(SCANS, "locked") == bytes(size)
+
+
+def test_asking_for_a_missing_object_keeps_nothing_of_the_caller_in_memory(stores):
+    def caller():
+        document = io.BytesIO()
+        assert stores.buckets.get(SCANS, "missing") is None
+        return weakref.ref(document)
+
+    gc.disable()
+    try:
+        assert caller()() is None
+    finally:
+        gc.enable()
 
 
 def test_a_write_that_lost_a_race_is_sent_again(aws, stores):

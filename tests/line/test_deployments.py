@@ -16,6 +16,8 @@ import yaml
 from minio.sse import SseCustomerKey
 
 import paraph
+from paraph.calibration.scorer import shipped_scorer
+from paraph.calibration.thresholds import Rule, made_for, write_rules
 from paraph.workers.stack.programs import find_program
 from tests.commands import eventually, promtool, run
 from tests.line.containers import (
@@ -41,8 +43,8 @@ def check_that_it_verifies(line, template):
 
 def configure(folder, settings_file):
     """Does what the manual says: adds two files, and takes the comment signs off the lines that name them."""
-    rule = {"method": "elastic", "references": 5, "from_tablet": True, "reject": -1.25, "accept": 1.25}
-    (folder / "paraph-thresholds.json").write_text(json.dumps({"version": 1, "rules": [rule]}))
+    rules = made_for(shipped_scorer("elastic"), [Rule("elastic", 5, from_tablet=True, reject=-1.25, accept=1.25)])
+    write_rules(rules, folder / "paraph-thresholds.json")
     (folder / "profiles.toml").write_text("[whole]")
     file = folder / settings_file
     file.write_text(re.sub(r"# (.*(thresholds.json|profiles.toml))$", r"\1", file.read_text(), flags=re.MULTILINE))

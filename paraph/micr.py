@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-ON_US_CHARACTERS = 20
+ON_US_CHARACTERS, MOST_SERIAL_DIGITS = 20, 10
+ROUTING_PATTERN = r"^[0-9]{9}$"
 SERIAL_GROUP = r"[\d*]{3,6}"  # a star is a digit that the reader could not make out
 FIRST_GROUP, LAST_GROUP = re.compile(rf"({SERIAL_GROUP})[ -]+(.+)"), re.compile(rf"(.+?)[ -]+({SERIAL_GROUP})")
 USUALLY_SERIAL_FIRST = re.compile(r"\d{3,5} +[\d-]{5,}")

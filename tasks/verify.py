@@ -23,15 +23,18 @@ def preprocess(line: Line, message: StepMessage) -> StepMessage | None:
     match take_in(line, job, failure=begin(line, line.scan_jobs, lease)):
         case Ready() as scan:
             try:
-                return replace(message, comparison=scan.comparison, progress=pack(_preprocessed(job, scan)))
+                progress = pack(_preprocessed(job, scan))
+                return replace(message, job=scan.job.model_dump_json(), comparison=scan.comparison, progress=progress)
             except UnreadableError as error:
                 conclude(
-                    line, lease, Decided(uncompared(job, scan.comparison.result_id, Decision.UNREADABLE, str(error)))
+                    line,
+                    lease,
+                    Decided(uncompared(scan.job, scan.comparison.result_id, Decision.UNREADABLE, str(error))),
                 )
         case Decided() as decided:
             conclude(line, lease, decided)
         case CashLetter() as letter:
-            split(line, lease, job, letter)
+            split(line, lease, letter)
         case NotYet(seconds):
             line.scan_jobs.postpone(lease, seconds)
         case Finished():

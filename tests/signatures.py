@@ -9,6 +9,7 @@ from PIL import Image
 
 from paraph.pen import session
 from paraph.synthetic import Signer, scan_of
+from paraph.synthetic.cash_letters import Item, records_of, with_lengths
 from paraph.synthetic.documents import cheque_of
 
 _occasions = itertools.count(1000)
@@ -43,22 +44,8 @@ def fresh_cheque(*signers):
 
 
 def cash_letter(items, encoding="ascii"):
-    """X9.37, from (on-us field, picture of the front or None) pairs. Each cheque also has a back."""
-
-    def record(text, picture=b""):
-        body = text.ljust(80).encode(encoding) + picture
-        return len(body).to_bytes(4) + body
-
-    def view(side, picture):
-        return record("50".ljust(31, "0") + side) + record("52".ljust(101) + f"000000000{len(picture):07}", picture)
-
-    cheques = [
-        record("25".ljust(18) + "000000000" + on_us.rjust(20))
-        + view("1", b"back")
-        + (view("0", front) if front else b"")
-        for on_us, front in items
-    ]
-    return b"".join([*map(record, ("01", "10", "20")), *cheques, *map(record, ("70", "90", "99"))])
+    """X9.37, from (on-us field, picture of the front or None[, cents[, auxiliary on-us[, routing]]])."""
+    return with_lengths(records_of([Item(*item) for item in items], encoding=encoding))
 
 
 @cache

@@ -8,7 +8,10 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
+from paraph.common.records.scans import Upload
 from paraph.results import Decision
+
+LONGEST_NAME, MOST_FILES = 1000, 10**9
 
 
 class Outcome(StrEnum):
@@ -22,6 +25,34 @@ def outcome_of(machine: str | None, person: str | None) -> Outcome:
     if (person or machine) == Decision.ACCEPT:
         return Outcome.PAY
     return Outcome.RETURN if person == Decision.REJECT else Outcome.REFER
+
+
+class State(StrEnum):
+    """Each of a batch's items is in exactly one. All but the first two have the outcome `refer`."""
+
+    PAY = "pay"
+    RETURNED = "returned"
+    WAITING = "waiting"
+    IN_PROGRESS = "in_progress"
+    MISSING = "missing"
+
+
+STATES = {
+    State.PAY: "Pay",
+    State.RETURNED: "Return",
+    State.WAITING: "Waiting for a person",
+    State.IN_PROGRESS: "In progress",
+    State.MISSING: "Missing",
+}
+FINISHED = (State.PAY, State.RETURNED, State.WAITING)
+
+
+class Unfinished(Upload):
+    """An item that has no result yet."""
+
+    decision: None = None
+    reason: str = "It has not been checked yet."
+    outcome: Outcome = Outcome.REFER
 
 
 @dataclass(frozen=True)
@@ -57,3 +88,13 @@ class Batch(BaseModel):
     in_progress: Tally
     missing: Tally  # declared and not arrived, lacking from a cash letter, or a manifest's bad rows
     problems: list[str]  # with the deliveries, the first few
+
+    @property
+    def has_amounts(self) -> bool:
+        return self.expected.without_amount < self.expected.count
+
+    @property
+    def rows(self) -> list[tuple[int, str, str, Tally]]:
+        """Each sum above its parts, with its depth, its name and its label."""
+        parts = [(1 + (state in FINISHED), state, label, getattr(self, state)) for state, label in STATES.items()]
+        return [(0, "expected", "Expected", self.expected), (1, "finished", "Finished", self.finished), *parts]

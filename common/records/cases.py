@@ -117,4 +117,6 @@ class ReviewedResult(ScanResult):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def outcome(self) -> Outcome:
+        if self.part and self.part.missing:
+            return Outcome.REFER  # nobody can pay or return cheques that never came
         return outcome_of(self.decision, self.review.standing if self.review else None)

@@ -1,5 +1,6 @@
 """What can be exported, and how."""
 
+from codecs import BOM_UTF8
 from enum import StrEnum
 
 
@@ -11,3 +12,9 @@ class Records(StrEnum):
 class Format(StrEnum):
     CSV = "csv"
     JSON_LINES = "jsonl"
+    XLSX = "xlsx"
+
+    @property
+    def mark(self) -> bytes:
+        """What must stand first in a file for Excel to read it as UTF-8."""
+        return BOM_UTF8 if self is Format.CSV else b""

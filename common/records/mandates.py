@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from paraph.amounts import CENT, LARGEST
 from paraph.common.records.keys import SignerId
@@ -47,16 +47,18 @@ class AppliedTier(Tier, frozen=True):
         return f"{self.account}: {super().__str__()}"
 
 
+def _by_rising_limit(tiers: tuple[Tier, ...]) -> tuple[Tier, ...]:
+    if len({tier.up_to for tier in tiers}) < len(tiers):
+        raise ValueError("Two tiers have the same `up_to`.")
+    return tuple(sorted(tiers, key=lambda tier: tier.up_to or LARGEST))
+
+
+Tiers = Annotated[tuple[Tier, ...], Field(min_length=1), AfterValidator(_by_rising_limit)]
+
+
 class Mandate(BaseModel, frozen=True):
     account: Annotated[SignerId, Field(min_length=1)]  # ACCOUNT or ROUTING-ACCOUNT
-    tiers: Annotated[tuple[Tier, ...], Field(min_length=1)]  # by rising limit
-
-    @field_validator("tiers")
-    @classmethod
-    def _in_order(cls, tiers: tuple[Tier, ...]) -> tuple[Tier, ...]:
-        if len({tier.up_to for tier in tiers}) < len(tiers):
-            raise ValueError("Two tiers have the same `up_to`.")
-        return tuple(sorted(tiers, key=lambda tier: tier.up_to or LARGEST))
+    tiers: Tiers
 
     def __str__(self) -> str:
         return "; ".join(map(str, self.tiers))

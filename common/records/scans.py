@@ -15,6 +15,7 @@ from paraph.amounts import amount_in
 from paraph.claims import needed_of
 from paraph.common.records.keys import SignerId, composed, decode, encode, signer_of
 from paraph.common.records.mandates import AppliedTier
+from paraph.micr import Account, Reading, Rule, readings_of
 from paraph.results import Box, Decision, Thresholds
 
 METADATA_PREFIX = "x-amz-meta-"
@@ -47,6 +48,11 @@ def signers_in(listed: str) -> tuple[str, ...]:
     return tuple(filter(None, (decode(name.strip()) for name in listed.split(","))))
 
 
+def listing_of(signers: Sequence[str]) -> str:
+    """What `signers_in` reads, with no more encoding than it must have."""
+    return ", ".join(name.replace("%", "%25").replace(",", "%2C") for name in signers)
+
+
 @dataclass(frozen=True)
 class Part:
     """Where one cheque's front lies in a cash letter, and what the letter says of it."""
@@ -57,6 +63,7 @@ class Part:
     fault: str | None = None  # where this stands for cheques that the letter lacks
     missing: int = 0  # how many those are
     imbalance: str | None = None  # where the control records disagree with the cheques around this one
+    remark: str | None = None  # on the file as a whole
     on_us: str | None = None
     auxiliary_on_us: str = ""
 
@@ -130,6 +137,11 @@ class Upload(BaseModel):
         return [*dict.fromkeys(filter(None, [self.signer, *self.signers, *holders]))]
 
     @property
+    def is_joint(self) -> bool:
+        """Whether others sign than `signer` alone."""
+        return bool(self.signers or self.mandate)
+
+    @property
     def policies(self) -> list[str]:
         """The scan's own and its mandate's. Both apply."""
         return [*dict.fromkeys(filter(None, [self.policy, self.mandate.policy if self.mandate else None]))]
@@ -140,7 +152,40 @@ class Upload(BaseModel):
         return [member for member in dict.fromkeys(self.household) if member not in self.names]
 
     def needed_of(self, holders: int) -> int | None:
-        return needed_of(self.need, holders)
+        """The sender can ask for more than a mandate does, and never for fewer."""
+        if not self.mandate:
+            return needed_of(self.need, holders)
+        asked = needed_of(self.need, len(self.signers) or holders) if self.need or self.signers else None
+        return min(max(self.mandate.need, asked or 0), holders)
+
+    @property
+    def on_us(self) -> str | None:
+        return self.part.on_us if self.part else None
+
+    def readings(self, rule: Rule | None = None) -> list[Reading]:
+        """What its account and serial may be, the usual reading first."""
+        if self.part and self.part.on_us is not None:
+            return readings_of(self.part.on_us, self.part.auxiliary_on_us, rule)
+        return [Reading(self.account, self.serial or "")] if self.account else []
+
+    @property
+    def accounts(self) -> set[Account]:
+        """Every one that it may be drawn on."""
+        numbers = [self.account, *(reading.account for reading in self.readings())]
+        return {Account.named(number, self.routing) for number in numbers if number}
+
+    @property
+    def doubts(self) -> list[str]:
+        """All the reasons for which a person must see the cheque, whoever signed it."""
+        twice = (
+            self.presented_before and f"Presented twice: an earlier item has this account and the serial {self.serial}."
+        )
+        illegible = "*" in (self.serial or "") and "The serial is illegible, so the cheque may have been paid already."
+        return [
+            doubt
+            for doubt in (twice, illegible, self.doubt, self.part and self.part.imbalance)
+            if isinstance(doubt, str)
+        ]
 
 
 class ScanJob(Upload):

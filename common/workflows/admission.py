@@ -11,7 +11,15 @@ from paraph.results import Decision
 def admit(line: Line, upload: Upload, is_announced: bool = False) -> bool:
     """False where it is there already or there is no room. It then waits in the bucket, for the sweep."""
     job = ScanJob(**vars(upload) | {"is_announced": is_announced})
-    return line.scan_jobs.add(line.ids.upload(job), job.model_dump_json(), urgent=job.urgent)
+    job_id = line.ids.upload(job)
+    if job.batch:
+        with line.database.write() as db:
+            if db.uploads.unfinished_among([job_id]):
+                db.batches.open(job.batch)
+                db.batches.expect({job_id: job})
+                if job.batch_size is not None:
+                    db.batches.declare(job.batch, "", job.batch_size, replaces=False)
+    return line.scan_jobs.add(job_id, job.model_dump_json(), urgent=job.urgent)
 
 
 def run_again(line: Line, jobs: Sequence[ScanJob]) -> None:

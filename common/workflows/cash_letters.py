@@ -5,32 +5,60 @@ from itertools import islice
 from paraph.common.records.scans import Part, ScanJob
 from paraph.common.stores.line import Line
 from paraph.common.stores.redis.backlog import Lease
-from paraph.common.workflows.intake import CashLetter, NotYet, result_id_for
+from paraph.common.workflows.intake import CashLetter, NotYet
+from paraph.micr import Account, readings_of
 from paraph.scans.cash_letter import Cheque
 
-BATCH = 500
+AT_A_TIME = 500
 
 
-def split(line: Line, lease: Lease, job: ScanJob, letter: CashLetter) -> None:
+def split(line: Line, lease: Lease, letter: CashLetter) -> None:
     """The letter's own job stays until every cheque has a result. If Redis loses them, the sweep finds it again."""
-    own_id = job.result_id or result_id_for(line, job, letter.scan_id)
+    ids, job = line.ids, letter.job
     with line.database.write() as db:
-        if (failed := db.results.get(own_id)) and not failed.is_final:
+        if (failed := db.results.get(letter.result_id)) and not failed.is_final:
             db.results.remove(failed)
-        db.uploads.reopen(line.ids.upload(job))
-    cheques = (_job_for(line, job, letter, cheque) for cheque in letter.cheques)
-    while batch := {line.ids.upload(one): one for one in islice(cheques, BATCH)}:
-        with line.database.read() as db:
-            unfinished = db.uploads.unfinished_among(list(batch))
-        line.scan_jobs.add_all({one: batch[one].model_dump_json() for one in unfinished}, job.urgent)
+            db.cases.close(failed.id)
+            db.batches.forget(failed.id)
+        db.uploads.reopen(ids.upload(job))
+        db.batches.expect({ids.upload(job): job})  # so the batch is not complete before its last cheque is listed
+    cheques = (_job_for(line, letter, cheque) for cheque in letter.cheques)
+    while some := dict(islice(cheques, AT_A_TIME)):
+        jobs = {ids.upload(one): one for one in some.values()}
+        with line.database.write() as db:
+            db.batches.expect(some)
+            rules = db.routing_rules.all()
+            # Here they are still in order, so of two in one letter it is the later that is presented twice.
+            db.presentments.add(
+                (Account.named(reading.account, one.routing), reading.serial, result_id)
+                for result_id, one in some.items()
+                for reading in one.readings(rules.get(one.routing or ""))
+                if reading.serial
+            )
+            unfinished = db.uploads.unfinished_among(list(jobs))
+        line.scan_jobs.add_all({one: jobs[one].model_dump_json() for one in unfinished}, job.urgent)
+    with line.database.write() as db:
+        db.batches.forget(ids.upload(job))
     waiting = job.model_copy(update={"cheques": len(letter.cheques), "result_id": None})
     line.scan_jobs.postpone(lease, NotYet.after_waiting(job).seconds, waiting.model_dump_json())
 
 
-def _job_for(line: Line, job: ScanJob, letter: CashLetter, cheque: Cheque) -> ScanJob:
-    """What was claimed of the letter is claimed of each cheque."""
-    scan_id = line.ids.scan(job.key, f"{letter.scan_id} {cheque.item}".encode())
-    part = Part(scan_id, cheque.offset, cheque.length, cheque.fault)
-    return job.model_copy(
-        update={"signer": cheque.signer or None, "item": cheque.item, "part": part, "result_id": None}
+def _job_for(line: Line, letter: CashLetter, cheque: Cheque) -> tuple[str, ScanJob]:
+    """With the id of its result. What was claimed of the letter is claimed of each cheque."""
+    scan_id = line.ids.scan(letter.job.key, f"{letter.scan_id} {cheque.item}".encode())
+    part = Part(
+        scan_id,
+        cheque.offset,
+        cheque.length,
+        cheque.fault,
+        cheque.missing,
+        cheque.imbalance,
+        cheque.remark,
+        None if cheque.fault else cheque.on_us,
+        cheque.auxiliary_on_us,
     )
+    account, serial = next(iter(readings_of(cheque.on_us, cheque.auxiliary_on_us)), ("", ""))
+    texts = {"signer": cheque.signer, "routing": cheque.routing, "account": account, "serial": serial}
+    fields = texts | {"amount": cheque.amount, "sequence": cheque.sequence, "item": cheque.item, "part": part}
+    job = letter.job.model_copy(update={name: value or None for name, value in fields.items()} | {"result_id": None})
+    return line.ids.result(scan_id, job.claim), job

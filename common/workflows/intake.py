@@ -8,6 +8,8 @@ from paraph.common.records.scans import ScanJob, ScanResult, Upload, now
 from paraph.common.records.signers import Signer
 from paraph.common.stores.buckets import SCANS
 from paraph.common.stores.line import Line
+from paraph.common.workflows.batches import open_for_letter
+from paraph.common.workflows.cheques import presented, under_its_mandate
 from paraph.common.workflows.lookup import NotEnrolled, StillLearning, template_of
 from paraph.errors import UnreadableError
 from paraph.results import Decision
@@ -32,6 +34,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Ready:
+    job: ScanJob  # under its mandate
     comparison: Comparison
     content: bytes
     templates: dict[str, Template]
@@ -45,6 +48,8 @@ class Decided:
 
 @dataclass(frozen=True)
 class CashLetter:
+    job: ScanJob  # with its batch
+    result_id: str  # which it would have if it failed
     scan_id: str
     cheques: list[cash_letter.Cheque]
 
@@ -68,28 +73,32 @@ class Finished:
 Intake: TypeAlias = Ready | Decided | CashLetter | NotYet | Finished
 
 
-def take_in(line: Line, job: ScanJob, failure: str | None) -> Intake:
+def take_in(line: Line, sent: ScanJob, failure: str | None) -> Intake:
     """`failure` is given once the job has used up its tries."""
     with line.database.read() as db:
-        if job.cheques:
-            is_done = db.uploads.count_cheques(line.ids.upload(job)) >= job.cheques
-            return Finished() if is_done else NotYet.after_waiting(job)
+        if sent.cheques:
+            is_done = db.uploads.count_cheques(line.ids.upload(sent)) >= sent.cheques
+            return Finished() if is_done else NotYet.after_waiting(sent)
+        job = under_its_mandate(db, sent)
         signers = [db.signers.get(name) for name in (*job.names, *job.members)]
     if any(signer.is_stale and not signer.is_being_erased for signer in signers):
         return NotYet.after_waiting(job)
     try:
         content = fetch(line, job)
     except UnreadableError as error:
-        return _without_content(line, job, str(error))
+        return _without_content(line, sent, job, str(error))
 
     scan_id = job.part.scan_id if job.part else line.ids.scan(job.key, content)
-    result_id = job.result_id or result_id_for(line, job, scan_id)
+    result_id = job.result_id or result_id_for(line, sent, scan_id)
+    if (is_letter := cash_letter.recognises(content)) and not job.batch:
+        job = open_for_letter(line, job, result_id)
+    job = presented(line, job, result_id)
     if failure:
         return Decided(uncompared(job, result_id, Decision.FAILED, failure))
     try:
-        limits.SIGNERS.check(len(job.signers) + len(job.members))
-        if cash_letter.recognises(content):
-            return CashLetter(scan_id, cash_letter.cheques_in(content))
+        limits.SIGNERS.check(len(job.mandate.holders if job.mandate else job.signers) + len(job.members))
+        if is_letter:
+            return CashLetter(job, result_id, scan_id, cash_letter.cheques_in(content))
         return _with_templates(line, job, result_id, content, signers)
     except UnreadableError as error:
         return Decided(uncompared(job, result_id, Decision.UNREADABLE, str(error)))
@@ -115,16 +124,19 @@ def result_id_for(line: Line, upload: Upload, scan_id: str) -> str:
 
 
 def uncompared(upload: Upload, result_id: str, decision: Decision, reason: str) -> ScanResult:
-    return ScanResult(id=result_id, **vars(upload), decision=decision, reason=reason)
+    return ScanResult(
+        id=result_id, **vars(upload), decision=decision, reason=" ".join([*upload.doubts, reason]).strip()
+    )
 
 
-def _without_content(line: Line, job: ScanJob, reason: str) -> Decided | Finished:
+def _without_content(line: Line, sent: ScanJob, job: ScanJob, reason: str) -> Decided | Finished:
     """The bytes cannot name the result, so one that an earlier run gave must be found by other means."""
     with line.database.read() as db:
         if not (job.result_id or db.uploads.unfinished_among([line.ids.upload(job)])):
             return Finished()
     scan_id = job.part.scan_id if job.part else line.ids.scan(job.key, job.etag.encode())
-    return Decided(uncompared(job, job.result_id or result_id_for(line, job, scan_id), Decision.UNREADABLE, reason))
+    result_id = job.result_id or result_id_for(line, sent, scan_id)
+    return Decided(uncompared(presented(line, job, result_id), result_id, Decision.UNREADABLE, reason))
 
 
 def _with_templates(
@@ -133,18 +145,27 @@ def _with_templates(
     found = {signer.name: template_of(line, signer, trusts_events=job.is_announced) for signer in signers}
     if StillLearning() in found.values():
         return NotYet.after_waiting(job)
-    # Beside `signers`, the key may name a mere account. If it names someone with specimens, they must sign too.
-    named = [one for one in signers if one.name in job.names]
-    holders = [one.name for one in named if one.name in job.signers or one.is_known or not job.signers]
+    holders = _holders_of(job, signers)
     templates = {name: template for name in holders if isinstance(template := found[name], Template)}
     revisions = {signer.name: signer.revision for signer in signers}
     if templates and len(templates) >= (job.needed_of(len(holders)) or 1):
         templates |= {name: template for name in job.members if isinstance(template := found[name], Template)}
         template_ids = {name: template.id for name, template in templates.items()}
-        return Ready(Comparison(result_id, holders, template_ids, revisions), content, templates)
+        return Ready(job, Comparison(result_id, holders, template_ids, revisions), content, templates)
 
     for _ in read_pages(load(content)):
         pass  # no enrolment would mend an unreadable scan
     missing = {name: lack.reason for name in holders if isinstance(lack := found[name], NotEnrolled)}
-    result = uncompared(job, result_id, Decision.UNKNOWN_SIGNER, next(iter(missing.values()), NO_SIGNER))
-    return Decided(result.model_copy(update={"awaits": tuple(missing) if job.signers else ()}), revisions)
+    reason = next(iter(missing.values()), "" if job.doubt else NO_SIGNER)
+    if job.mandate:
+        reason = f"The mandate's holder {next(iter(missing))} is needed. {reason}"
+    result = uncompared(job, result_id, Decision.UNKNOWN_SIGNER, reason)
+    return Decided(result.model_copy(update={"awaits": tuple(missing) if job.is_joint else ()}), revisions)
+
+
+def _holders_of(job: ScanJob, signers: list[Signer]) -> list[str]:
+    if job.mandate:
+        return list(job.mandate.holders)
+    # Beside `signers`, the key may name a mere account. If it names someone with specimens, they must sign too.
+    named = [one for one in signers if one.name in job.names]
+    return [one.name for one in named if one.name in job.signers or one.is_known or not job.signers]

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from paraph.common.logs import log
 from paraph.common.records.cases import Case, Review
 from paraph.common.records.scans import ScanJob, ScanResult, now
+from paraph.common.stores.errors import OvertakenError
 from paraph.common.stores.ids import document_of
 from paraph.common.stores.line import Line
 from paraph.common.stores.redis.backlog import Lease
 from paraph.common.stores.redis.metrics import DECISIONS, SCORES
 from paraph.common.stores.sql.database import Transaction
+from paraph.common.workflows.cheques import under_its_mandate
 from paraph.common.workflows.intake import Comparison, Decided
 from paraph.common.workflows.verdict import decide
 from paraph.results import Decision
@@ -18,7 +20,7 @@ from paraph.template import Template
 
 
 def conclude(line: Line, lease: Lease, decided: Decided) -> None:
-    """Raises OvertakenError where one of the signers has changed since the chain began."""
+    """Raises OvertakenError where one of the signers, or the mandate, has changed since the chain began."""
     job = line.ids.upload(decided.result)
     with line.database.write() as db:
         standing, position = _record(db, job, decided, line.settings.audit_share)
@@ -38,8 +40,8 @@ def decide_and_conclude(
     while True:
         with line.database.read() as db:
             earlier = {holder: db.imprints.earlier(holder) for holder in comparison.holders}
-            policy = db.policies.get(job.policy) if job.policy else None
-        verdict = decide(job, comparison, policy, templates, works, earlier)
+            policies = {name: db.policies.get(name) for name in job.policies}
+        verdict = decide(job, comparison, policies, templates, works, earlier)
         with line.database.write() as db:
             if all(db.imprints.is_unchanged(holder, seen) for holder, seen in earlier.items()):
                 decided = Decided(verdict.result, comparison.revisions)
@@ -56,6 +58,7 @@ def finish_without_result(line: Line, lease: Lease, job: ScanJob) -> None:
     job_id = line.ids.upload(job)
     with line.database.write() as db:
         db.uploads.finish(job_id)
+        db.batches.forget(job_id)
     line.scan_jobs.finish(lease)
 
 
@@ -77,10 +80,14 @@ def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> 
     """The result that stands, and its position if it is the new one."""
     for signer, revision in decided.revisions.items():
         db.signers.check_unchanged(signer, revision)
+    if under_its_mandate(db, decided.result) != decided.result:
+        raise OvertakenError("The cheque's account or its mandate has changed meanwhile.")
     db.uploads.finish(job)
+    if decided.result.batch:
+        db.batches.finish(job, decided.result)
     ours, reviews = drawn_for_audit(decided.result.model_copy(update={"finished_at": now()}), audit_share), []
     if earlier := db.results.get(ours.id):
-        if earlier.is_final or (earlier.reason, earlier.awaits) == (ours.reason, ours.awaits):
+        if earlier.is_final or _grounds_of(earlier) == _grounds_of(ours):
             db.results.confirm(earlier.id, ours.version)
             return earlier, None
         db.results.remove(earlier)
@@ -91,6 +98,10 @@ def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> 
     elif earlier:
         db.cases.close(ours.id)
     return ours, db.results.add(ours)
+
+
+def _grounds_of(result: ScanResult) -> tuple[object, ...]:
+    return result.reason, result.awaits, result.signer, result.mandate
 
 
 def _announce(line: Line, lease: Lease, result: ScanResult, is_new: bool, is_awaited: bool) -> None:

@@ -102,5 +102,6 @@ def _put(line: Line, ids: Ids, folder: Path, stored: StoredObject, count: int) -
 def _follow_move(db: Transaction, ids: Ids, old: Upload, new: Upload) -> None:
     """The store has given the scan a new version. Its results must find it there, and the sweep pass over it."""
     db.results.move(ids.document(old.key), old.version, new.version)
+    db.batches.move(ids.upload(old), ids.upload(new))
     if not db.uploads.unfinished_among([ids.upload(old)]):
         db.uploads.finish(ids.upload(new))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from paraph import steps
-from paraph.claims import doubt_about_signers
+from paraph.claims import doubt_about_signers, needed_of
 from paraph.common.records.policies import Policy
 from paraph.common.records.scans import Match, ScanResult, Upload
 from paraph.common.stores.sql.imprints import Earlier
@@ -19,6 +19,7 @@ from paraph.verification import zone_of
 COPIED = "The signature is a copy of the one on an earlier document. Nobody signs twice alike."
 MOST_IMPRINTS = 100  # of one document, for each holder
 Results = Mapping[str, Sequence[Result]]  # for each enrolled holder, one for each signature
+Policies = Mapping[str, Policy | None]  # by name. None is unknown
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Verdict:
 def decide(
     upload: Upload,
     comparison: Comparison,
-    policy: Policy | None,
+    policies: Policies,
     templates: Mapping[str, Template],
     works: Mapping[str, Sequence[Work]],
     earlier: Mapping[str, Earlier],
@@ -38,7 +39,7 @@ def decide(
     holders = comparison.holders
     enrolled = {holder: templates[holder] for holder in holders if holder in templates}
     need = upload.needed_of(len(holders)) or len(holders)
-    pairing = Pairing.of(enrolled, works, need, policy.stricter_by if policy else 0)
+    pairing = Pairing.of(enrolled, works, need, max((one.stricter_by for one in policies.values() if one), default=0))
     results = pairing.results
     for signer, place in pairing.places.items():
         results[signer][place] = unless_copied(results[signer][place], works[signer][place], earlier[signer])
@@ -46,10 +47,12 @@ def decide(
     awaits = tuple(holder for holder in holders if holder not in templates)
     household = {member: templates.get(member) for member in upload.members}
     result = unless_by_a_member(pairing.result(awaits), pairing, household, works)
-    if doubt := _doubt_about(upload, len(holders), policy, result):
+    if doubt := _doubt_about(upload, len(holders), policies, result) or _unmet_claim(upload, pairing, result):
         result = steps.in_doubt(result, doubt)
+    if upload.doubts:
+        result = steps.in_doubt(result, " ".join([*upload.doubts, result.reason]))
     matches = [Match(signer, one.decision, one.score, one.box, one.template) for signer, one in pairing.matched.items()]
-    more = {"id": comparison.result_id, "matches": tuple(matches) if upload.signers else (), "awaits": awaits}
+    more = {"id": comparison.result_id, "matches": tuple(matches) if upload.is_joint else (), "awaits": awaits}
     signatures, theirs = works[next(iter(enrolled))], {holder: _perhaps_by(holder, results) for holder in holders}
     imprints = {holder: [signatures[one].imprint.code for one in some] for holder, some in theirs.items() if some}
     return Verdict(ScanResult(**vars(upload), **vars(result), **more), imprints)
@@ -77,11 +80,22 @@ def _perhaps_by(holder: str, results: Results) -> list[int]:
     return sorted(places, key=lambda place: -(own[place].score or 0) if own else 0)[:MOST_IMPRINTS]
 
 
-def _doubt_about(upload: Upload, holders: int, policy: Policy | None, result: Result) -> str | None:
-    if upload.policy and policy is None:
-        return f"The policy {upload.policy!r} is unknown."
-    if doubt := doubt_about_signers(upload.signers, upload.need, holders):
+def _doubt_about(upload: Upload, holders: int, policies: Policies, result: Result) -> str | None:
+    if unknown := [name for name, policy in policies.items() if policy is None]:
+        return f"The policy {unknown[0]!r} is unknown."
+    named = len(upload.signers) if upload.mandate and upload.signers else holders
+    if doubt := doubt_about_signers(upload.signers, upload.need, named):
         return doubt
-    if policy and policy.always_review and result.decision is Decision.ACCEPT:
-        return f"{result.reason} The policy {upload.policy!r} has a person confirm that."
+    for name, policy in policies.items():
+        if policy and policy.always_review and result.decision is Decision.ACCEPT:
+            return f"{result.reason} The policy {name!r} has a person confirm that."
     return zone_of(upload.profile)[1]
+
+
+def _unmet_claim(upload: Upload, pairing: Pairing, result: Result) -> str | None:
+    """A mandate chooses the holders, and the sender's own `signers` must have signed all the same."""
+    if upload.mandate and upload.signers and result.decision is Decision.ACCEPT:
+        signed = pairing.places.keys() & upload.signers
+        if len(signed) < (needed_of(upload.need, len(upload.signers)) or 0):
+            return "The mandate is met, but not by the `signers` whom the sender asked for."
+    return None

@@ -14,8 +14,6 @@ from paraph.scans import cash_letter
 from paraph.steps import in_doubt
 from paraph.verification import verify_jointly
 
-HEAD_BYTES = 128  # enough to know a cash letter by
-
 
 @dataclass(frozen=True)
 class Job:
@@ -73,14 +71,14 @@ def _verdict_on(store: FolderStore, job: Job) -> Result:
         result = replace(result, box=region.on_the_page(result.box))
     if claim.policy:
         return in_doubt(result, f"The policy {claim.policy!r} is unknown, since only a line keeps policies.")
-    doubt = doubt_about_signers(claim.signers, claim.need, len(holders))
+    doubt = doubt_about_signers(claim.signers, claim.need, len(holders)) or (job.cheque and job.cheque.imbalance)
     return in_doubt(result, doubt) if doubt else result
 
 
 def _cheques_in(entry: Entry) -> list[cash_letter.Cheque]:
     with suppress(UnreadableError, OSError):  # the job's result will name the cause
         is_whole_file = not (entry.fault or entry.region) and entry.path.is_file()
-        if is_whole_file and cash_letter.recognises(_bytes_of(entry, 0, HEAD_BYTES)):
+        if is_whole_file and cash_letter.recognises(_bytes_of(entry, 0, cash_letter.HEAD_BYTES)):
             return cash_letter.cheques_in(entry.content())
     return []
 

@@ -55,7 +55,7 @@ def test_a_review_is_appended_beside_the_machines_decision(line, enrol):
     assert line.api("POST", reviews, {"decision": "reject", "corrects": True})[0] == 201
     assert [(one["revision"], one["decision"]) for one in line.api("GET", reviews)[1]] == [(1, "accept"), (2, "reject")]
     listed = line.api("GET", f"/results/{result['id']}")[1]
-    assert listed.pop("review")["revision"] == 2
+    assert (listed.pop("review")["revision"], listed.pop("outcome")) == (2, "return")
     assert listed == result
     assert result["id"] not in [case["id"] for case in line.cases()]
 

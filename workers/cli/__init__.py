@@ -9,7 +9,18 @@ import traceback
 import typer
 
 from paraph.errors import ParaphError
-from paraph.workers.cli import administration, backups, client, folder, measuring, serving, signers, training
+from paraph.workers.cli import (
+    administration,
+    backups,
+    batches,
+    client,
+    folder,
+    mandates,
+    measuring,
+    serving,
+    signers,
+    training,
+)
 from paraph.workers.cli.output import printable
 
 ERROR, CRASH = 2, 3  # 1 means "not accepted"
@@ -21,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (folder, serving, client, signers, administration, backups, measuring, training):
+for group in (folder, serving, client, batches, mandates, signers, administration, backups, measuring, training):
     app.add_typer(group.commands)
 
 

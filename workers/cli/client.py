@@ -1,7 +1,6 @@
 """Commands that talk to a running line."""
 
 import json
-import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -12,11 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from paraph.common.records.exports import Format, Records
+from paraph.common.records.exports import Records
 from paraph.errors import ParaphError
 from paraph.results import Decision
 from paraph.workers.cli.options import AsJson, Profile, Signer
 from paraph.workers.cli.output import print_table, printable, score_text, with_progress
+from paraph.workers.cli.tables import OutputFile, TableFormat, table_file
 
 if TYPE_CHECKING:
     from paraph.common.records.cases import ReviewedResult
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 commands = Typer()
 
 FOLLOW_SECONDS = 0.25
+DAY = ["%Y-%m-%d"]
 
 
 @commands.command()
@@ -64,7 +65,7 @@ def results(
     signer: Annotated[str | None, Option(help="Only this signer's.")] = None,
     decision: Annotated[Decision | None, Option(help="Only those with this decision.")] = None,
     file: Annotated[str | None, Option(help="Only those of a file with this name, in any folder.")] = None,
-    day: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="Only those of this day, in UTC.")] = None,
+    day: Annotated[datetime | None, Option(formats=DAY, help="Only those of this day, in UTC.")] = None,
     document: Annotated[str | None, Option("--id", help="Only this document, by its id in the logs or Flower.")] = None,
     as_json: AsJson = False,
     follow: Annotated[bool, Option("--follow", help="Go on printing results as they come.")] = False,
@@ -84,12 +85,24 @@ def results(
 
 
 @commands.command()
-def export(records: Records, file_format: Annotated[Format, Option("--format")] = Format.CSV) -> None:
-    """Print all results or all reviews, as CSV for a spreadsheet or as JSON lines."""
+def export(
+    records: Records,
+    file_format: TableFormat = None,
+    output: OutputFile = None,
+    batch: Annotated[str | None, Option(help="Only this batch's.")] = None,
+    day: Annotated[datetime | None, Option(formats=DAY, help="Only those of this day, in UTC.")] = None,
+    since: Annotated[datetime | None, Option(formats=DAY, help="From this day on.")] = None,
+    until: Annotated[datetime | None, Option(formats=DAY, help="Up to and with this day.")] = None,
+) -> None:
+    """Print results or reviews, as CSV, as a workbook that keeps long numbers whole, or as JSON lines."""
+    from paraph.common.records.listings import Selection
+    from paraph.common.workflows.batches import full_name
     from paraph.common.workflows.export import export
 
-    with connected_line() as line:
-        sys.stdout.buffer.writelines(text.encode() for text in export(line, records, file_format))
+    on, first, last = (moment.date() if moment else None for moment in (day, since, until))
+    with table_file(output, file_format, has_mark=True) as (file, file_format), connected_line() as line:
+        selection = Selection(day=on, batch=full_name(line, batch) if batch else None, since=first, until=last)
+        export(line, records, file_format, selection, file)
 
 
 @commands.command()

@@ -24,6 +24,7 @@ STATUSES = {
     errors.LimitError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     errors.UnreadableError: HTTPStatus.UNPROCESSABLE_ENTITY,
     errors.RulingError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.SheetError: HTTPStatus.UNPROCESSABLE_ENTITY,
     errors.EnrollmentError: HTTPStatus.UNPROCESSABLE_ENTITY,
 }
 UNAVAILABLE = (*OUTAGES, OperationalError)

@@ -12,6 +12,7 @@ UPLOADS = {
     "/api/v1/enrollments",
     "/api/v1/enrollments/check",
     "/api/v1/enrollments/cut",
+    "/api/v1/mandates",
     "/events",
 }
 HEADERS = [

@@ -4,18 +4,26 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, func, select, tuple_, update
+from sqlalchemy import and_, bindparam, case, delete, func, select, tuple_, update
 
 from paraph.amounts import from_cents, in_cents
-from paraph.common.records.batches import Tally
-from paraph.common.records.listings import PAGE
+from paraph.common.records.batches import State, Tally, Unfinished
 from paraph.common.records.scans import ScanResult, Upload, now
 from paraph.common.stores.sql.queries import Queries
 from paraph.common.stores.sql.schema import batch_deliveries, batch_items, batches, results, reviews
 
 ITEM = batch_items.c
-WITH_RESULTS = batch_items.outerjoin(results, results.c.id == ITEM.id)
-WITH_REVIEWS = WITH_RESULTS.outerjoin(reviews, and_(reviews.c.id == ITEM.id, reviews.c.is_latest))
+WITH_REVIEWS = batch_items.outerjoin(results, results.c.id == ITEM.id).outerjoin(
+    reviews, and_(reviews.c.id == ITEM.id, reviews.c.is_latest)
+)
+STATE = case(
+    (ITEM.unsent_from.is_not(None), State.MISSING.value),
+    (results.c.id.is_(None) | results.c.is_due, State.IN_PROGRESS.value),
+    (ITEM.lacking > 0, State.MISSING.value),
+    (func.coalesce(reviews.c.decision, results.c.decision) == "accept", State.PAY.value),
+    (reviews.c.decision == "reject", State.RETURNED.value),
+    else_=State.WAITING.value,
+)
 THIS_ITEM = ITEM.id == bindparam("this")
 REMOVE, CLEAR = delete(batch_items).where(THIS_ITEM), update(batch_items).where(THIS_ITEM).values(record=None)
 TOUCH = update(batches).where(batches.c.name == bindparam("this")).values(changed_at=bindparam("at"))
@@ -26,17 +34,6 @@ class Opened(NamedTuple):
     opened_at: datetime
     changed_at: datetime
     letter: str | None
-
-
-class Group(NamedTuple):
-    """The items of a batch that are in one state."""
-
-    machine: str | None
-    person: str | None
-    is_lacking: bool  # from its cash letter
-    is_unsent: bool
-    is_due: bool  # to be run again
-    tally: Tally
 
 
 class Batches(Queries):
@@ -50,6 +47,10 @@ class Batches(Queries):
 
     def of_letter(self, letter: str) -> str | None:
         return self._run(select(batches.c.name).where(batches.c.letter == letter)).scalar()
+
+    def letters_ending(self, end: str, count: int) -> list[Opened]:
+        is_so = batches.c.letter.is_not(None) & batches.c.name.endswith(end, autoescape=True)
+        return [Opened(*row) for row in self._run(select(batches).where(is_so).order_by("name").limit(count))]
 
     def open(self, name: str, letter: str | None = None) -> None:
         """Or, if it is open, notes that something has come."""
@@ -88,29 +89,27 @@ class Batches(Queries):
         arrived = select(func.count()).where(ITEM.batch == name, ITEM.item <= 1, ITEM.unsent_from.is_(None))
         return self._run(declared).scalar(), self._run(arrived).scalar_one()
 
-    def has_loose_scans(self, name: str) -> bool:
-        return self._run(select(ITEM.id).where(ITEM.batch == name, ITEM.item == 0).limit(1)).first() is not None
-
-    def groups(self, name: str) -> list[Group]:
-        state = (results.c.decision, reviews.c.decision, ITEM.lacking, ITEM.unsent_from, results.c.is_due)
-        query = select(*state, func.count(), func.count(ITEM.cents), func.sum(ITEM.cents)).select_from(WITH_REVIEWS)
-        groups = []
-        for row in self._run(query.where(ITEM.batch == name).group_by(*state)):
-            machine, person, lacking, unsent_from, is_due, rows, with_amount, cents = row
-            each = lacking or 1
-            tally = Tally(count=each * rows, amount=from_cents(cents or 0), without_amount=each * (rows - with_amount))
-            groups.append(Group(machine, person, bool(lacking), unsent_from is not None, bool(is_due), tally))
-        return groups
+    def tallies(self, name: str) -> dict[State, Tally]:
+        count = case((ITEM.lacking > 0, ITEM.lacking), else_=1)
+        items = select(STATE.label("state"), count.label("many"), ITEM.cents).select_from(WITH_REVIEWS)
+        state, many, cents = items.where(ITEM.batch == name).subquery().c
+        sums = map(func.sum, (many, func.coalesce(cents, 0), case((cents.is_(None), many), else_=0)))
+        return dict.fromkeys(State, Tally()) | {
+            State(found): Tally(count=count, amount=from_cents(total), without_amount=unknown)
+            for found, count, total, unknown in self._run(select(state, *sums).group_by(state))
+        }
 
     def problems(self, name: str, count: int) -> list[str]:
         query = select(ITEM.problem).where(ITEM.batch == name, ITEM.problem.is_not(None)).group_by(ITEM.problem)
         return list(self._run(query.order_by(func.min(ITEM.received_at), func.min(ITEM.item)).limit(count)).scalars())
 
-    def pages(self, name: str) -> Iterator[list[Upload]]:
-        """In the order of arrival. An item that has a result comes as that."""
+    def pages(self, name: str, state: State | None, start: int, count: int) -> Iterator[list[ScanResult | Unfinished]]:
+        """In the order of arrival."""
         order = (ITEM.received_at, ITEM.item, ITEM.id)
         columns = select(*order, ITEM.unsent_from, ITEM.record, results.c.record.label("result"))
-        query = first = columns.select_from(WITH_RESULTS).where(ITEM.batch == name).order_by(*order).limit(PAGE)
+        first = columns.select_from(WITH_REVIEWS).where(ITEM.batch == name).order_by(*order).limit(count)
+        first = first.where(STATE.in_([state])) if state else first
+        query = first.offset(start)
         while rows := self._run(query).all():
             yield [_item(row) for row in rows]
             query = first.where(tuple_(*order) > tuple(rows[-1][:3]))
@@ -124,12 +123,12 @@ def _row(item: str, upload: Upload) -> dict[str, Any]:
         "item": upload.item or 0,
         "lacking": upload.part.missing if upload.part else 0,
         "cents": upload.amount and in_cents(upload.amount),
-        "problem": upload.part and (upload.part.fault or upload.part.imbalance),
+        "problem": upload.part and (upload.part.fault or upload.part.imbalance or upload.part.remark),
         "unsent_from": None,
         "record": upload.model_dump_json(),
     }
 
 
-def _item(row: Any) -> Upload:
-    kind = ScanResult if row.result or row.unsent_from is not None else Upload
+def _item(row: Any) -> ScanResult | Unfinished:
+    kind = ScanResult if row.result or row.unsent_from is not None else Unfinished
     return kind.model_validate_json(row.result or row.record)

@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, delete, func, insert, or_, select, tuple_, update
 
 from paraph.common.records.cases import Case, Desk, Kind, Review, ReviewedResult, Ruling
-from paraph.common.records.listings import PAGE
+from paraph.common.records.listings import PAGE, Selection
 from paraph.common.records.scans import ScanResult, now
 from paraph.common.stores.sql.queries import Queries
 from paraph.common.stores.sql.results import Results
-from paraph.common.stores.sql.schema import cases, reviews
+from paraph.common.stores.sql.schema import cases, results, reviews
 from paraph.common.stores.sql.signers import Samples
 from paraph.errors import ConflictError
 
@@ -102,10 +102,14 @@ class Reviews(Queries):
         latest = {review.id: review for review in self._read(query.order_by(reviews.c.id, reviews.c.revision))}
         return [ReviewedResult(**vars(result), review=latest.get(result.id)) for result in results]
 
-    def page(self, after: Review | None) -> list[Review]:
-        """In the order in which they were made."""
+    def page(self, selection: Selection, after: Review | None) -> list[Review]:
+        """In the order in which they were made. Of the selection, the batch and the period apply."""
         order = (reviews.c.decided_at, reviews.c.id, reviews.c.revision)
         query = select(reviews.c.record).order_by(*order).limit(PAGE)
+        if selection.batch is not None:
+            query = query.join(results, results.c.id == reviews.c.id).where(results.c.batch == selection.batch)
+        if period := selection.period:
+            query = query.where(reviews.c.decided_at >= period[0], reviews.c.decided_at < period[1])
         return self._read(
             query.where(tuple_(*order) > (after.decided_at, after.id, after.revision)) if after else query
         )

@@ -5,15 +5,37 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, cast, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    bindparam,
+    cast,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    union,
+    update,
+)
 
 from paraph.common.records.keys import file_name_in
 from paraph.common.records.listings import PAGE, Person, Selection
 from paraph.common.records.scans import ScanJob, ScanResult
 from paraph.common.records.searching import searched_text
 from paraph.common.stores.sql.queries import Queries, has_words
-from paraph.common.stores.sql.schema import cases, result_signers, result_texts, results, reviews, state
+from paraph.common.stores.sql.schema import (
+    awaited_accounts,
+    cases,
+    result_signers,
+    result_texts,
+    results,
+    reviews,
+    state,
+)
 from paraph.common.stores.sql.state import Fact
+from paraph.micr import Account
 from paraph.results import Decision
 
 CLOCK_SKEW = timedelta(minutes=1)  # between workers, as far as a filter by day allows for it
@@ -26,6 +48,7 @@ HIGHEST = select(
     .where(results.c.decision == bindparam("decision"), results.c.hour == bindparam("hour"))
     .scalar_subquery(),
 )
+AWAITED = awaited_accounts.c
 INSERT_RESULT, INSERT_SIGNER, INSERT_TEXT = insert(results), insert(result_signers), insert(result_texts)
 
 
@@ -83,6 +106,8 @@ class Results(Queries):
         self._run(INSERT_TEXT, {"position": position, "text": searched_text(result)})
         if result.names:
             self._run(INSERT_SIGNER, [{"signer": name, "position": position} for name in result.names])
+        if result.decision is Decision.UNKNOWN_SIGNER:
+            self._add(awaited_accounts, *({"position": position, **one._asdict()} for one in result.accounts))
         return position
 
     def remove(self, replaceable: ScanResult) -> None:
@@ -92,6 +117,7 @@ class Results(Queries):
         position, link = self._run(removal).scalar_one(), result_signers.c
         self._run(delete(result_signers).where(link.signer.in_(replaceable.names), link.position == position))
         self._run(delete(result_texts).where(result_texts.c.position == position))
+        self._run(delete(awaited_accounts).where(AWAITED.position == position))
 
     def retire_positions(self, up_to: int) -> None:
         _, retired, _ = self._run(HIGHEST, {"decision": "", "hour": 0}).one()
@@ -113,10 +139,17 @@ class Results(Queries):
     def make_due(self, decision: Decision, signer: str | None = None) -> list[ScanJob]:
         """Notes that these are to be run again, so that it happens even if Redis forgets."""
         query, _ = self._selected(Selection(signer, decision))
-        chosen = results.c.position.in_(query.with_only_columns(results.c.position).correlate(None))
-        return self._jobs(
-            update(results).where(chosen).values(is_due=True).returning(results.c.version, results.c.record)
-        )
+        named = query.with_only_columns(results.c.position).correlate(None)
+        if signer and decision is Decision.UNKNOWN_SIGNER:  # the signer may be an account, spelled another way
+            return self._make_due(union(named, _awaiting(AWAITED.number == Account.named(signer).number)))
+        return self._make_due(named)
+
+    def wake_accounts(self, accounts: Sequence[Account]) -> list[ScanJob]:
+        """Makes those due that may be drawn on one of these, and found no signer."""
+        return self._make_due(_awaiting(AWAITED.number.in_([account.number for account in accounts])))
+
+    def wake_routing(self, routing: str) -> list[ScanJob]:
+        return self._make_due(_awaiting(AWAITED.routing == routing))
 
     def due(self, after: int, count: int) -> tuple[list[ScanJob], int]:
         """Also gives the position at which to go on."""
@@ -158,6 +191,10 @@ class Results(Queries):
         is_then = (results.c.hour + 0).between(hour_of(start), hour_of(end) - 1)
         return [position.between(first or 0, last if first and last else 0), is_then]
 
+    def _make_due(self, positions: Any) -> list[ScanJob]:
+        due = update(results).where(results.c.position.in_(positions)).values(is_due=True)
+        return self._jobs(due.returning(results.c.version, results.c.record))
+
     def _placed(self, query: Select[Any, Any]) -> list[Placed]:
         return [Placed(position, ScanResult.model_validate_json(record)) for position, record in self._run(query)]
 
@@ -178,6 +215,10 @@ def _is_with(person: Person, position: ColumnElement[int]) -> ColumnElement[bool
 def _job(row: Any) -> ScanJob:
     result = ScanResult.model_validate_json(row.record)
     return ScanJob(**vars(result) | {"version": row.version}, result_id=result.id)
+
+
+def _awaiting(condition: ColumnElement[bool]) -> Select[Any]:
+    return select(AWAITED.position).where(condition)
 
 
 def _id_begins(start: str) -> ColumnElement[bool]:

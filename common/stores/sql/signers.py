@@ -1,6 +1,7 @@
 """Signers and their samples."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import reduce
@@ -26,6 +27,7 @@ IS_SHOWN = or_(  # only signers with something to show are listed
     signers.c.is_being_erased,
     exists().where(samples.c.signer == signers.c.name, samples.c.is_present),
 )
+AMONG = select(signers.c.name).where(signers.c.name.in_(bindparam("names", expanding=True)))
 LAST_CHARACTER = "\U0010ffff"
 NEAR_CANDIDATES = 100
 
@@ -34,6 +36,9 @@ class Signers(Queries):
     def get(self, name: str) -> Signer:
         row = self._run(BY_NAME, {"name": name}).mappings().first()
         return Signer(**{**row, "name": name}) if row else Signer(name)
+
+    def known_among(self, names: Sequence[str]) -> list[str]:
+        return sorted(self._run(AMONG, {"names": names}).scalars())
 
     def check_unchanged(self, name: str, revision: str) -> None:
         if (self._run(REVISION, {"name": name}).scalar() or "") != revision:

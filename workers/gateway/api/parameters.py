@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Path, Query
 
-from paraph.common.records.keys import SignerId, key_for
+from paraph.common.records.keys import SignerId, in_key, key_for
 from paraph.common.records.scans import now
 
 ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"
@@ -24,5 +24,6 @@ FILE_BODY: dict[str, Any] = {
 }
 
 
-def new_key(signer: str, name: str | None) -> str:
-    return key_for(signer, name or f"{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(6)}")
+def new_key(signer: str | None, name: str | None) -> str:
+    name = name or f"{now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(6)}"
+    return key_for(signer, name) if signer else in_key(name)

@@ -1,6 +1,7 @@
 """Results, each with its latest review."""
 
 from datetime import date
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -12,16 +13,18 @@ from paraph.common.records.exports import Format, Records
 from paraph.common.records.keys import SignerId, composed
 from paraph.common.records.listings import CURSOR_PATTERN, PAGE, Person, Selection, cursor_at, position_of
 from paraph.common.stores.line import the_line
+from paraph.common.workflows.batches import full_name
 from paraph.common.workflows.export import export
 from paraph.common.workflows.listing import page_of_results
 from paraph.errors import NotFoundError
 from paraph.results import Decision
 from paraph.workers.gateway.access import Reviewer
+from paraph.workers.gateway.api.downloads import TABLE, InFormat, download
 from paraph.workers.gateway.api.parameters import Id
 
 router = APIRouter(tags=["results"])
 
-MEDIA_TYPES = {Format.CSV: "text/csv", Format.JSON_LINES: "application/x-ndjson"}
+Day = Annotated[date | None, Query(description="In UTC, and included.")]
 
 
 class ResultPage(BaseModel):
@@ -63,13 +66,17 @@ def get_result(_: Reviewer, result_id: Id) -> ReviewedResult:
     raise NotFoundError("There is no result with this id.")
 
 
-@router.get(
-    "/export",
-    response_class=StreamingResponse,
-    responses={200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}},
-)
+@router.get("/export", **TABLE)
 def export_records(
-    _: Reviewer, records: Records = Records.RESULTS, file_format: Annotated[Format, Query(alias="format")] = Format.CSV
+    _: Reviewer,
+    records: Records = Records.RESULTS,
+    file_format: InFormat = Format.CSV,
+    batch: str | None = None,
+    day: Day = None,
+    since: Day = None,
+    until: Day = None,
 ) -> StreamingResponse:
-    headers = {"Content-Disposition": f'attachment; filename="paraph-{records}.{file_format}"'}
-    return StreamingResponse(export(the_line(), records, file_format), 200, headers, MEDIA_TYPES[file_format])
+    selection = Selection(
+        day=day, batch=full_name(the_line(), batch, is_exact=True) if batch else None, since=since, until=until
+    )
+    return download(f"paraph-{records}", file_format, partial(export, the_line(), records, file_format, selection))

@@ -8,6 +8,8 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from paraph.common.records.batches import MOST_FILES
+from paraph.common.records.keys import SignerId
 from paraph.common.records.scans import ScanResult, Upload, metadata_for, signers_in
 from paraph.common.stores.buckets import SCANS
 from paraph.common.stores.line import the_line
@@ -17,7 +19,7 @@ from paraph.errors import UnreadableError
 from paraph.scans import cash_letter
 from paraph.tasks.dispatch import dispatch
 from paraph.workers.gateway.access import Anyone
-from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, Signer, new_key
+from paraph.workers.gateway.api.parameters import FILE_BODY, FileName, new_key
 from paraph.workers.gateway.api.uploads import head_of, uploaded_file
 
 router = APIRouter(tags=["scans"])
@@ -34,17 +36,32 @@ class Submitted(BaseModel):
 class Claim:
     def __init__(
         self,
-        signer: Signer,
+        signer: Annotated[
+            SignerId | None,
+            Query(min_length=1, max_length=200, description="A cash letter needs none, nor a scan with `account`."),
+        ] = None,
         name: FileName = None,
         signers: Annotated[list[str], Query(max_length=20, description="Of a joint account, with commas.")] = [],  # noqa: B006
         need: Annotated[str | None, Query(pattern=r"^(any|all|[1-9][0-9]?)$")] = None,
         policy: Name = None,
         profile: Name = None,
         household: Annotated[list[str], Query(max_length=20, description="Others at the address.")] = [],  # noqa: B006
+        batch: Annotated[str | None, Query(max_length=200)] = None,
+        batch_size: Annotated[int | None, Query(ge=1, lt=MOST_FILES, description="How many files it has.")] = None,
+        account: Name = None,
+        amount: Annotated[
+            str | None, Query(max_length=100, description="As in 10000.00. Without it, the strictest tier applies.")
+        ] = None,
+        serial: Name = None,
+        routing: Name = None,
+        sequence: Name = None,
     ) -> None:
-        self.key = new_key(signer, name)
+        self.key, self.names_someone = new_key(signer, name), bool(signer or account)
         joint, members = (signers_in(",".join(listed)) for listed in (signers, household))
-        self.metadata = metadata_for(joint, need, policy, profile, members)
+        cheque = {"account": account, "amount": amount, "serial": serial, "routing": routing, "sequence": sequence}
+        self.metadata = metadata_for(
+            joint, need, policy, profile, members, {}, batch=batch, batch_size=str(batch_size or ""), **cheque
+        )
 
 
 @router.post("/scans", status_code=202, openapi_extra=FILE_BODY)
@@ -80,10 +97,11 @@ async def verify(
 def _store(claim: Claim, file: BinaryIO, is_urgent: bool) -> tuple[Submitted, str]:
     """Also gives the job's id. It is admitted here, since not every store sends events."""
     line, metadata = the_line(), claim.metadata | ({"urgent": "true"} if is_urgent else {})
+    if not ((is_letter := cash_letter.recognises(head_of(file))) or claim.names_someone):
+        raise UnreadableError("Say whose it is, with `signer` or `account`.")
     stored = line.buckets.put(SCANS, claim.key, file, metadata)
     upload = Upload.of(claim.key, stored.version, stored.etag, metadata)
     if admit(line, upload):
         dispatch(line.scan_jobs)
-    is_letter = cash_letter.recognises(head_of(file))
     result_id = None if is_letter else result_id_for(line, upload, line.ids.scan(claim.key, file))
     return Submitted(key=claim.key, id=result_id), line.ids.upload(upload)

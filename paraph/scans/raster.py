@@ -41,6 +41,12 @@ SIDEWAYS, MIRRORED = (5, 6, 7, 8), (2, 4, 5, 7)
 PREVIEW_OR_MASK = 0b101  # the bits of a TIFF's NewSubfileType that mark a frame as no page
 
 
+class _ReadOnlyFile(io.BytesIO):
+    def getbuffer(self) -> memoryview:
+        """Pillow asks for this only to learn the length. A writable buffer would be a copy of the whole file."""
+        return memoryview(self.getvalue())
+
+
 def recognises(content: bytes) -> bool:
     return MAGIC.match(content) is not None
 
@@ -83,7 +89,7 @@ def _opened(content: bytes) -> Image.Image:
         import pillow_heif
 
         pillow_heif.register_heif_opener(decode_threads=1)
-    return Image.open(io.BytesIO(content), formats=[str(known.lastgroup)])
+    return Image.open(_ReadOnlyFile(content), formats=[str(known.lastgroup)])
 
 
 def _page_frames(tiff: Image.Image) -> list[int]:

@@ -1,5 +1,6 @@
 import base64
 import io
+import tracemalloc
 
 import cv2
 import numpy as np
@@ -202,3 +203,14 @@ def test_too_many_bytes_are_refused(template, monkeypatch):
     monkeypatch.setenv("PARAPH_MAX_BYTES", "1000")
     with pytest.raises(paraph.LimitError, match="the limit is 1,000"):
         paraph.verify(template, genuine(1))
+
+
+@pytest.mark.parametrize("file_format", ["PNG", "TIFF", "JPEG"])
+def test_reading_a_large_file_makes_no_copy_of_it(file_format):
+    content = saved(Image.new("L", (100, 100), "white"), file_format) + bytes(50 * 2**20)
+    tracemalloc.start()
+    try:
+        assert len(list(read_pages(content))) == 1
+        assert tracemalloc.get_traced_memory()[1] < len(content) / 2
+    finally:
+        tracemalloc.stop()

@@ -1,4 +1,4 @@
-"""Brings a signer's samples in step with the files in the bucket: new ones, deleted ones, and those that are back."""
+"""Updates a signer's samples to match the files in the bucket, which may be new, deleted or uploaded again."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -51,7 +51,10 @@ class SpecimenFile:
 
 
 def take_in_files(line: Line, signer: Signer, entries: Sequence[Entry]) -> tuple[Signer, bool]:
-    """Also says whether that was all. Past the limit of samples, the rest wait for the next round."""
+    """Reads and judges the new files. Returns the changed signer, and whether all files were taken in.
+
+    Files beyond the limit on samples wait for the next round.
+    """
     inks = InkStore(line.buckets, line.ids, signer.name)
     with line.database.read() as db:
         before, seen = db.samples.of(signer.name), db.specimen_files.contents(signer.name)
@@ -99,7 +102,7 @@ def stored_sample(
 
 
 def put_samples(db: Transaction, samples: Sequence[StoredSample]) -> None:
-    """Each has an open case exactly while it waits for a person."""
+    """Stores the samples, and keeps a case open for exactly those that wait for a person."""
     db.samples.put(*samples)
     for sample in samples:
         if sample.waits_for_a_person:
@@ -111,7 +114,7 @@ def put_samples(db: Transaction, samples: Sequence[StoredSample]) -> None:
 def _read_unseen(
     line: Line, entries: Iterable[Entry], seen: Mapping[str, str], present: set[str]
 ) -> tuple[dict[str, str], dict[str, list[Sample]]]:
-    """The digest of each entry by its identity, and the samples in the files that are not present yet."""
+    """Returns each entry's content digest, and the samples of each file whose content is not among those present."""
     contents: dict[str, str] = {}
     read: dict[str, list[Sample]] = {}
     for entry in entries:
@@ -122,11 +125,15 @@ def _read_unseen(
             contents[identity] = file.digest
             if file.digest not in present and file.digest not in read:
                 read[file.digest] = file.samples()
+            del file  # or two large files would be in memory while the next is fetched
     return contents, read
 
 
 def _as_before(samples: Sequence[StoredSample], specimens: Sequence[Specimen | None]) -> list[Specimen | None]:
-    """For a file that is back. A newer finder may cut it otherwise, so each sample is known again by its imprint."""
+    """Matches the signatures in a file that was uploaded again with its earlier samples.
+
+    A newer model may crop them differently, so they are matched by their imprints.
+    """
     found = [(Imprint.of(specimen.ink), specimen) for specimen in specimens if specimen]
     codes = {sample.place: [sample.imprint] if sample.imprint else [] for sample in samples}
     return [

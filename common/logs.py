@@ -1,4 +1,4 @@
-"""One JSON object a line. Signatures are biometric data, so a log holds opaque ids only."""
+"""Logging, as one JSON object a line. Signatures are biometric data, so logs hold only opaque ids."""
 
 import logging
 
@@ -9,7 +9,7 @@ from paraph.errors import ParaphError
 
 log = structlog.stdlib.get_logger("paraph")
 
-# Other errors may quote their input: a command for Redis, a record, a URL.
+# Only these errors' messages are safe to log. Others may quote their input, such as a Redis command, a record or a URL.
 DISCREET = (ParaphError, exceptions.ConnectionError, exceptions.TimeoutError)
 
 
@@ -35,4 +35,4 @@ def log_as_json(role: str) -> None:
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=shared))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("paraph").setLevel(logging.INFO)
-    logging.getLogger("urllib3").setLevel(logging.ERROR)  # its warnings quote the URL, and so the key
+    logging.getLogger("urllib3").setLevel(logging.ERROR)  # its warnings quote the URL, which contains the object's key

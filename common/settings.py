@@ -90,7 +90,7 @@ class Settings(BucketSettings):
         return self
 
     def secret(self, name: str) -> str:
-        """A secret that only some roles need."""
+        """Returns a secret that only some roles need, and raises ConfigurationError if it is not set."""
         value: SecretStr | None = getattr(self, name)
         if value is None:
             raise ConfigurationError(f"{PREFIX}{name.upper()} is not set. Give it 16 random characters or more.")

@@ -14,7 +14,7 @@ from paraph.packing import pack, unpack
 SERIALIZER = "paraph"
 register(SERIALIZER, pack, unpack, content_type="application/x-paraph-msgpack", content_encoding="binary")  # type: ignore[no-untyped-call]
 
-# With Redis a lower number goes first, and each priority is a list of its own.
+# With Redis a lower number means a higher priority, and each priority is a separate list.
 PRIORITIES = (0, 3, 6, 9)
 SEPARATOR = ":"
 
@@ -26,7 +26,8 @@ app = Celery("paraph", set_as_current=False, fixups=[])  # the default fixup wou
 app.conf.update(
     task_serializer=SERIALIZER,
     accept_content=[SERIALIZER, "json"],  # events and remote control speak JSON
-    # Results go to the database, and the backlog's leases bring lost work back. So Celery keeps neither.
+    # Results go to the database, and the backlog's leases recover lost work. So Celery needs no result backend, and
+    # acknowledges tasks early.
     task_ignore_result=True,
     task_acks_late=False,
     worker_prefetch_multiplier=1,
@@ -38,7 +39,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_channel_error_retry=True,  # reconnects when a demoted primary answers READONLY
     broker_transport_options={
-        "ack_emulation": False,  # which would store every message in Redis a second time, until it is acknowledged
+        "ack_emulation": False,  # it would store a second copy of every message in Redis until it is acknowledged
         "priority_steps": list(PRIORITIES),
         "sep": SEPARATOR,
         "socket_timeout": 10,

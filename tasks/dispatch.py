@@ -20,7 +20,7 @@ READY = 8  # jobs kept waiting in each queue: enough that no worker idles, few e
 
 def dispatch(backlog: Backlog) -> None:
     for lease, job in backlog.take(READY, redis_list(backlog.name, PRIORITIES[-1])):
-        # Later steps go first, so documents finish one by one and not all at the end of a burst.
+        # Later steps have a higher priority, so that documents finish one by one and not all at the end of a burst.
         steps = [
             app.signature(name, queue=backlog.name, priority=priority, task_id=_task_id(lease, name))
             for name, priority in zip(CHAINS[backlog.name], reversed(PRIORITIES), strict=False)
@@ -29,7 +29,7 @@ def dispatch(backlog: Backlog) -> None:
 
 
 def recover(line: Line, backlog: Backlog) -> None:
-    """Puts back each job that no worker is touching and no queue holds."""
+    """Puts back each job whose lease has expired, unless one of its steps is still waiting in Celery's queue."""
     silent = backlog.silent(line.settings.lease_seconds)
     if not silent:
         return
@@ -47,5 +47,5 @@ def recover(line: Line, backlog: Backlog) -> None:
 
 
 def _task_id(lease: Lease, name: str) -> str:
-    """Flower's search for a document's id finds all the steps of all its tries."""
+    """A task's id begins with its document's, so that one search in Flower finds all its steps and tries."""
     return f"{document_of(lease.job)}.{lease.token}.{name.removeprefix('paraph.')}"

@@ -13,8 +13,10 @@ TOUCHES_PER_LEASE = 4
 
 
 class LeaseRenewer(threading.Thread):
-    """Touches the lease during a long step, and hands in the metrics. It dies with its process, and that is how a
-    crash is noticed."""
+    """Renews the lease during a long step, and sends the process's metrics to Redis.
+
+    If the process crashes, the thread dies with it and the lease expires. That is how a crash is noticed.
+    """
 
     held: tuple[Backlog, Lease] | None = None
 

@@ -1,4 +1,4 @@
-"""What surrounds every task: the lease is kept alive, and whatever goes wrong puts the job back."""
+"""The wrapper around every task. It keeps the lease alive, and puts the job back if anything goes wrong."""
 
 import time
 from collections.abc import Callable
@@ -24,11 +24,11 @@ RETRY_SECONDS = 1
 
 
 class StepError(Exception):
-    """What Flower shows of a failure: its traceback and its public cause."""
+    """The error that Flower shows. It has the original's traceback, and a message that names no signer."""
 
 
 def step(name: str, queue: str) -> Callable[[Step], Task]:
-    """Makes a task. The chain goes on where it returns a message, and ends where it returns None."""
+    """A decorator that makes a Celery task. The chain continues if the task returns a message, and ends on None."""
 
     def register(work: Step) -> Task:
         def run(task: Task, message: StepMessage) -> StepMessage | None:
@@ -54,7 +54,7 @@ def step(name: str, queue: str) -> Callable[[Step], Task]:
 
 
 def begin(line: Line, backlog: Backlog, lease: Lease) -> str | None:
-    """Counts a try, in a job's first step. Once they are used up, gives the reason for giving up."""
+    """Counts a try, in a job's first step. Returns the reason for giving up if the tries are used up, and else None."""
     tries = backlog.begin(lease)
     if tries is None:
         raise OvertakenError("The lease has passed to another run.")

@@ -21,5 +21,5 @@ class StepMessage:
     begun_at: float = 0  # when the first step renewed the lease
 
     def __repr__(self) -> str:
-        """Flower and Celery's logs show arguments and results by this."""
+        """Flower and Celery's logs show tasks' arguments and results through this, so it reveals only the opaque id."""
         return f"<{document_of(self.lease.job)}>"

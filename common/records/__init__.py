@@ -1,1 +1,1 @@
-"""The types of what the line knows. Nothing here touches a store."""
+"""The line's data types. Nothing here touches a store."""

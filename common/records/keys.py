@@ -1,4 +1,4 @@
-"""How a signer's id, which is any text, stands in an object's key or metadata."""
+"""How a signer's id, which may be any text, is written in an object's key or metadata."""
 
 import re
 from typing import Annotated
@@ -7,13 +7,13 @@ from urllib.parse import quote, unquote
 
 from pydantic import AfterValidator
 
-LONGEST_SEGMENT_BYTES = 255  # MinIO makes a file name of each
-CONTINUED = "%%/"  # ends a segment of a name that goes on in the next
+LONGEST_SEGMENT_BYTES = 255  # MinIO uses each segment of a key as a file name
+CONTINUED = "%%/"  # ends a segment where a long name continues in the next one
 FOLDER = re.compile(rf"(?:[^/]{{60,}}{CONTINUED})*[^/]+(?=/)")
 
 
 def composed(text: str) -> str:
-    """One keyboard writes "ë" as one character and another as two."""
+    """Normalises to Unicode NFC, because one keyboard writes "ë" as one character and another as two."""
     return normalize("NFC", text)
 
 
@@ -29,11 +29,14 @@ def decode(text: str) -> str:
     try:
         return unquote(text, errors="strict")
     except UnicodeDecodeError:
-        return text  # a literal percent sign; replacing the bad bytes would merge different signers
+        return text  # the percent sign was literal; replacing the invalid bytes would merge different signers
 
 
 def in_key(name: str) -> str:
-    """Percent-encoded where that fits. Else letters beyond ASCII stay as they are, in as many segments as it takes."""
+    """A name as it is written in a key: percent-encoded, if that fits in one segment.
+
+    Otherwise letters beyond ASCII are left unencoded, and the name is split over as many segments as it needs.
+    """
     if len(encoded := encode(name)) <= LONGEST_SEGMENT_BYTES:
         return encoded
     segments = [""]

@@ -1,1 +1,1 @@
-"""Where things are kept: files in buckets, facts in the database, and work under way in Redis."""
+"""The three stores: buckets for files, the database for all records, and Redis for work in progress."""

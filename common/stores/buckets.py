@@ -25,7 +25,8 @@ from paraph.limits import Limit
 # The code always uses these names. `Buckets` turns them into the ones that the settings give.
 SCANS, ENROLLMENTS, TEMPLATES, RESULTS = "scans", "enrollments", "templates", "results"
 MISSING = {"NoSuchKey", "NoSuchVersion"}
-# A result is final, so only answers that are surely about the object itself count. All others are waited out.
+# These error codes make a scan `unreadable`, which is final. So only codes that are certainly about the object itself
+# are listed. Any other error counts as an outage, and the job waits.
 FINAL = {
     "InvalidRequest",
     "KeyTooLongError",
@@ -33,7 +34,7 @@ FINAL = {
     "XMinioInvalidObjectName",
     "XMinioInvalidResourceName",
 }
-NULL_VERSION = "null"  # of an object that was stored before versioning. Asking for no version gives the latest
+NULL_VERSION = "null"  # the version id of an object from before versioning; asking with no id gives the latest
 USERS_HEADERS = ("x-amz-meta-", "content-type")
 FULL = {"XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded", "InsufficientCapacity"}
 
@@ -43,7 +44,7 @@ class DeniedError(StoreError):
 
 
 class BadObjectError(UnreadableError):
-    """The store will never serve this request, so waiting is no use: an impossible name, a customer's own key."""
+    """The store will never serve this request, as with an invalid key or an object encrypted with a customer's key."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,10 @@ class Entry:
 
 
 def version_name(version: str | None, etag: str) -> str:
-    """Tells the versions of one key apart, also those from before the bucket was versioned."""
+    """A name that is unique among one key's versions.
+
+    An object from before versioning has no id, so its ETag is used.
+    """
     return version if version and version != NULL_VERSION else etag
 
 
@@ -80,7 +84,10 @@ class Buckets:
         limit: Limit | None = None,
         span: tuple[int, int] = (0, 0),
     ) -> bytes | None:
-        """None where there is no such object. `span` is an offset and a length, which is 0 for all."""
+        """The object's bytes, or None if there is no such object.
+
+        `span` is an offset and a length; a length of 0 means all.
+        """
         with (
             store_errors(ignore=MISSING),
             self.client.get_object(self.names[bucket], key, *span, version_id=version) as response,
@@ -91,7 +98,7 @@ class Buckets:
         return None
 
     def sha256_of(self, bucket: str, key: str) -> str | None:
-        """Of the latest version, which is never held in memory. None where there is no such object."""
+        """The digest of the latest version, computed without holding it in memory. None if there is no such object."""
         with store_errors(ignore=MISSING), self.client.get_object(self.names[bucket], key) as response:
             return hashlib.file_digest(response, "sha256").hexdigest()
         return None
@@ -123,7 +130,10 @@ class Buckets:
         return Entry(key, stored.version_id or None, stored.etag or "", datetime.now(UTC))
 
     def download(self, bucket: str, entry: Entry, file: Path) -> dict[str, str] | None:
-        """Gives the object's type and its user's metadata. None where there is no such object."""
+        """Saves the object to `file`, and returns its content type and user metadata.
+
+        None if there is no such object.
+        """
         with (
             store_errors(ignore=MISSING),
             self.client.get_object(self.names[bucket], entry.key, version_id=entry.version) as body,
@@ -143,7 +153,7 @@ class Buckets:
             self.client.remove_object(self.names[bucket], key)
 
     def purge(self, bucket: str, prefix: str) -> None:
-        """Deletes every version of every key that starts so."""
+        """Permanently deletes every version of every key with this prefix."""
         for entry in list(self.entries(bucket, prefix, versions=True)):
             with store_errors(ignore=MISSING):
                 self.client.remove_object(self.names[bucket], entry.key, entry.version or NULL_VERSION)

@@ -1,4 +1,4 @@
-"""What a store raises. An outage is waited out, and costs a job none of its tries."""
+"""The stores' errors. During an outage a job waits, and uses up none of its tries."""
 
 from redis.exceptions import RedisError
 
@@ -10,7 +10,7 @@ class StoreError(ParaphError):
 
 
 class DatabaseError(StoreError):
-    """It was the database that failed."""
+    """The database failed, and not the object store."""
 
 
 class FullError(StoreError):
@@ -22,7 +22,7 @@ class ClosedError(StoreError):
 
 
 class OvertakenError(ParaphError):
-    """A record changed after it was read, so the work that depended on it starts over."""
+    """An optimistic concurrency check failed: a record changed after it was read, so the work starts over."""
 
 
 OUTAGES = (StoreError, RedisError)

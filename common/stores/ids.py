@@ -1,4 +1,4 @@
-"""Opaque ids, for logs, Flower and Redis keys. They are keyed hashes, since account numbers are easy to guess."""
+"""Opaque ids for logs, Flower and Redis keys. They are HMACs, since a plain hash of an account number is guessable."""
 
 import hashlib
 import hmac
@@ -24,27 +24,30 @@ class Ids:
         return self._hash("signer", signer)
 
     def document(self, key: str) -> str:
-        """The id in the logs. The ids of a key's uploads and results all begin with it."""
+        """The id that logs show for an object's key. The ids of that key's uploads and results all begin with it."""
         return self._hash("key", key)
 
     def upload(self, upload: Upload | Entry) -> str:
-        """A job's id. That of a cheque begins with its cash letter's."""
+        """The id of the job for one version of an object. A cheque's id begins with that of its cash letter."""
         item = f".{upload.item}" if isinstance(upload, Upload) and upload.item else ""
         return f"{self.document(upload.key)}-{self._hash('version', version_name(upload.version, upload.etag))}{item}"
 
     def scan(self, key: str, content: bytes | BinaryIO) -> str:
-        """From the bytes themselves, since an ETag also depends on how they were uploaded."""
+        """The id of a key with this content.
+
+        It hashes the bytes, since an ETag also depends on how they were uploaded.
+        """
         return f"{self.document(key)}-{self._hash('content', _sha256_of(content))}"
 
     def result(self, scan_id: str, claim: str) -> str:
         return f"{document_of(scan_id)}-{self._hash('claim', scan_id + claim)}"
 
     def new_sample(self, signer: str) -> str:
-        """By chance, so that no review from before an erasure is taken for this sample's."""
+        """A random id, so that a review from before the signer was erased can never apply to a new sample."""
         return f"{self.signer(signer)}-{secrets.token_hex(DIGITS // 2)}"
 
     def named_sample(self, signer: str, name: str) -> str:
-        """As release 0.1 gave them."""
+        """The id that release 0.1 gave to the sample of this name."""
         return f"{self.signer(signer)}-{self._hash('specimen', name)}"
 
     def _hash(self, kind: str, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Each sample's signature as it was cut out on arrival, so that a later finder cannot make it another one."""
+"""Stores each sample's signature as it was cropped on arrival, so that a later model cannot crop it differently."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ packable("specimen")(Specimen)
 
 
 class InkStore:
-    """One signer's, with one object for each file of samples."""
+    """The cropped signatures of one signer, with one object for each file of samples."""
 
     def __init__(self, buckets: Buckets, ids: Ids, signer: str) -> None:
         self._buckets, self._prefix = buckets, f"inks/{ids.signer(signer)}/"
@@ -26,13 +26,13 @@ class InkStore:
         self._buckets.put(TEMPLATES, self._prefix + file, zlib.compress(pack(list(specimens)), level=1))
 
     def of(self, samples: Iterable[StoredSample]) -> dict[str, Specimen]:
-        """By the sample's id, for those that hold a signature."""
+        """Maps each sample's id to its signature. Samples that are blank or deleted are left out."""
         signed = [sample for sample in samples if sample.imprint and sample.is_present]
         files = {file: self._get(file) for file in {sample.file for sample in signed}}
         return {sample.id: found for sample in signed if (found := files[sample.file].get(sample.place))}
 
     def purge(self, file: str = "") -> None:
-        """Without a file, all of them."""
+        """Deletes the signatures from one file or, if none is given, from all of the signer's files."""
         self._buckets.purge(TEMPLATES, self._prefix + file)
 
     def _get(self, file: str) -> dict[int, Specimen | None]:

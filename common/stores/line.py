@@ -18,8 +18,8 @@ from paraph.common.stores.sql.database import Database
 from paraph.common.stores.templates import TemplateStore
 
 VERIFY, ENROLL = "verify", "enroll"
-LINE_ID_KEY = "line-id"  # in the bucket `results`. It ties the buckets to their database
-STATE_SECONDS = 1  # for so long a process may take the line for open after a restore has closed it
+LINE_ID_KEY = "line-id"  # this object in the bucket `results` ties the buckets to their database
+STATE_SECONDS = 1  # how long a process caches the fact that the line is open
 
 
 class Line:
@@ -43,7 +43,7 @@ class Line:
         return self._ids
 
     def check_open(self) -> None:
-        """Raises ClosedError while the database is not whole, so that nothing is decided or shown from it."""
+        """Raises ClosedError during set-up, an upgrade or a restore, so that nothing is decided from partial data."""
         if (asked := time.monotonic()) > self._open_until:
             with self.database.read() as db:
                 self._ids, self._open_until = Ids(db.state.secret_if_open()), asked + STATE_SECONDS

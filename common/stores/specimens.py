@@ -1,4 +1,4 @@
-"""What the bucket `enrollments` holds."""
+"""Listings of the bucket `enrollments`."""
 
 import hashlib
 from collections import defaultdict
@@ -13,7 +13,7 @@ def listing_of(buckets: Buckets, folders: Iterable[str]) -> list[Entry]:
     """Every version and delete marker in a signer's folders."""
     entries: list[Entry] = []
     for folder in folders:
-        with suppress(BadObjectError):  # a scan's metadata can name a signer that no key could
+        with suppress(BadObjectError):  # a scan's metadata can name a signer whose id is not a valid key
             entries += buckets.entries(ENROLLMENTS, f"{folder}/", versions=True)
     return entries
 
@@ -23,7 +23,7 @@ def identity_of(entry: Entry) -> str:
 
 
 def digests_of(entries: Iterable[Entry]) -> dict[str, str]:
-    """One digest for each folder, whatever the order of its entries."""
+    """A digest of each folder's entries, which shows when the folder has changed. It does not depend on their order."""
     digests: dict[str, int] = defaultdict(int)
     for entry in entries:
         if (folder := folder_of(entry.key)) and not entry.is_folder:
@@ -32,7 +32,10 @@ def digests_of(entries: Iterable[Entry]) -> dict[str, str]:
 
 
 def specimens_among(entries: Iterable[Entry]) -> list[Entry]:
-    """Oldest first. An overwritten specimen still counts, or an upload could replace a signer; a deleted one not."""
+    """The versions that count as specimens, oldest first.
+
+    A deleted specimen does not count. An overwritten one does, or else anyone who can upload could replace a signer.
+    """
     ordered = sorted(entries, key=lambda entry: (entry.modified, entry.key, entry.is_latest))
     deleted = {entry.key: entry.modified for entry in ordered if entry.is_deletion}
     return [

@@ -12,7 +12,7 @@ CACHED = 128
 class TemplateStore:
     def __init__(self, buckets: Buckets) -> None:
         self._buckets, self._lock = buckets, threading.Lock()
-        self._by_id: dict[str, Template] = {}  # the one that was used longest ago comes first
+        self._by_id: dict[str, Template] = {}  # an LRU cache: the least recently used comes first
 
     def current(self, signer: str) -> Template | None:
         content = self._content_of(signer)
@@ -25,7 +25,7 @@ class TemplateStore:
         return template if template and template.original_id and template.to_bytes() != content else None
 
     def exactly(self, signer: str, template_id: str) -> Template | None:
-        """None where the bucket holds another by now, and this process never saw the one asked for."""
+        """The template with this id. None if it has been replaced in the bucket and is not in this process's cache."""
         template = self._by_id.get(template_id) or self.current(signer)
         return self._cached(template) if template and template.id == template_id else None
 
@@ -33,7 +33,7 @@ class TemplateStore:
         self._buckets.put(TEMPLATES, file_names_of(signer)[0], template.to_bytes())
 
     def purge(self, signer: str) -> None:
-        """Every version, and with it what release 0.1 kept under names that begin alike."""
+        """Deletes every version of the template, and the files that release 0.1 kept under the same prefix."""
         for name in file_names_of(signer):
             self._buckets.purge(TEMPLATES, name)
 

@@ -24,14 +24,14 @@ MANIFEST, TABLES, OBJECTS = "backup.json", "tables.msgpack", "objects.jsonl"
 
 
 class Manifest(BaseModel):
-    """It is written last, so a folder without it is no backup."""
+    """Describes a backup. It is written last, so a folder without it holds an unfinished one."""
 
     schema_revision: str
     taken_at: datetime
     rows: dict[str, int]  # by table
     objects: int
-    unreadable: list[str]  # keys that the store would not serve, such as those sealed with a customer's own key
-    checksums: dict[str, str]  # of the two other files
+    unreadable: list[str]  # keys that the store would not serve, such as those encrypted with a customer's key
+    checksums: dict[str, str]  # of the tables' file and of the objects' index
 
 
 class StoredObject(BaseModel):
@@ -52,7 +52,8 @@ def back_up(line: Line, folder: Path) -> Manifest:
         raise ConflictError(f"{folder} is not empty. Give each backup a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     folder.chmod(0o700)
-    # A later specimen is left out. Restored without its status, it could be judged with others that came before it.
+    # Specimens that arrive after the snapshot are left out. They would be restored without a status, and could then be
+    # judged together with older samples.
     specimens = set(map(identity_of, line.buckets.entries(ENROLLMENTS, versions=True)))
     taken_at, rows = now(), dict[str, int]()
     with line.database.snapshot() as db, (folder / TABLES).open("wb") as file:
@@ -103,7 +104,7 @@ def _entries(line: Line, specimens: set[str]) -> Iterator[tuple[str, Entry]]:
 
 
 def _copy(line: Line, bucket: str, entry: Entry, folder: Path) -> StoredObject | None:
-    """None where it has gone since it was listed."""
+    """Downloads one version into the backup. Returns None if it has been removed since it was listed."""
     stored = StoredObject(bucket=bucket, key=entry.key, version=entry.version, etag=entry.etag)
     if entry.is_deletion:
         return stored

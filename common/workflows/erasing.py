@@ -1,4 +1,4 @@
-"""Erases a signer: the specimens in every version, and all that was derived from their hand."""
+"""Erases a signer: every version of their specimens, and everything that was derived from their handwriting."""
 
 from paraph.common.records.keys import decode
 from paraph.common.records.scans import now
@@ -14,7 +14,10 @@ INTERRUPTED = "The signer's erasure has not finished. If it was interrupted, era
 
 
 def erase(line: Line, name: str, by: str) -> None:
-    """The facts go first, which overtakes all work in flight. Nothing is learned until the files have gone too."""
+    """The database's records go first, which makes all work in progress start over.
+
+    Nothing is learned for this signer until the files have been deleted too.
+    """
     ids = line.ids
     with line.database.write() as db:
         folders = db.specimen_files.folders_of(name)
@@ -31,7 +34,7 @@ def erase(line: Line, name: str, by: str) -> None:
     with line.database.write() as db:
         db.specimen_files.put_contents(name, {})
         _reset(db, name, is_stale=True)
-    ask_to_learn(line, name)  # which takes back what a learning in flight still wrote, and then forgets the name
+    ask_to_learn(line, name)  # deletes whatever a learning in progress still wrote, and then the signer's row
 
 
 def _reset(db: Transaction, name: str, **fields: object) -> None:

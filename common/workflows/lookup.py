@@ -23,7 +23,10 @@ class StillLearning:
 
 
 def template_of(line: Line, signer: Signer, trusts_events: bool) -> Template | NotEnrolled | StillLearning:
-    """Events can be lost. Unless it `trusts_events`, it lists the signer's specimens to see whether any is new."""
+    """The signer's current template, or the reason why there is none.
+
+    Events can be lost. So unless `trusts_events` is set, it lists the signer's specimens to see whether any is new.
+    """
     if signer.is_being_erased:
         return NotEnrolled()
     if signer.is_stale:

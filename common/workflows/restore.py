@@ -100,7 +100,10 @@ def _put(line: Line, ids: Ids, folder: Path, stored: StoredObject, count: int) -
 
 
 def _follow_move(db: Transaction, ids: Ids, old: Upload, new: Upload) -> None:
-    """The store has given the scan a new version. Its results must find it there, and the sweep pass over it."""
+    """The store has given the restored scan a new version id.
+
+    This updates its results, and tells the sweep to skip it.
+    """
     db.results.move(ids.document(old.key), old.version, new.version)
     db.batches.move(ids.upload(old), ids.upload(new))
     if not db.uploads.unfinished_among([ids.upload(old)]):

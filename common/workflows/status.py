@@ -32,7 +32,8 @@ class Status:
     decisions: dict[Decision, int] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     webhook_fault: str | None = None
-    disputed: list[str] = field(default_factory=list)  # signers, who wait for a reviewer and not for the operator
+    # These signers need a reviewer, so they are no problem for the operator.
+    disputed: list[str] = field(default_factory=list)
     to_relearn: int = 0  # templates from an older model, which are being relearned in the background
 
 

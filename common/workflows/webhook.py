@@ -46,7 +46,7 @@ class Webhook:
         self._pause, self._not_before = 0.0, 0.0
 
     def deliver_batch(self) -> bool:
-        """One caller at a time. False where there is nothing to deliver just now."""
+        """Posts the next results. Returns False if nothing was delivered. Only one process may call it at a time."""
         if time.monotonic() < self._not_before:
             return False
         self._line.check_open()
@@ -68,7 +68,10 @@ class Webhook:
         return True
 
     def _post(self, batch: list[Placed]) -> str | None:
-        """What went wrong, if anything. A redirect counts as a fault: results go to the one URL only."""
+        """Returns the cause of a failure, or None.
+
+        A redirect is a failure, since results may go only to the set URL.
+        """
         body = json.dumps({"results": [result.model_dump(mode="json") for _, result in batch]}).encode()
         message_id, timestamp = f"{cursor_at(batch[0].position)}_{cursor_at(batch[-1].position)}", int(time.time())
         headers = {

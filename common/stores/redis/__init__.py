@@ -1,1 +1,1 @@
-"""What Redis holds. None of it is a fact: it may come back empty or old, and nothing is lost."""
+"""What Redis holds. All of it can be rebuilt, so nothing is lost if Redis comes back empty or outdated."""

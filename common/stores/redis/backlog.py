@@ -1,7 +1,8 @@
-"""The work that is not finished yet. Celery's queues hold only its next few jobs.
+"""All unfinished jobs of one queue. Celery's own queue holds only the next few of them.
 
-A job is *waiting*, *delayed* or *running*. A running job has a lease, which its worker keeps touching. When the
-worker dies the lease falls silent and the job is put back, under a new token that shuts the old run out.
+A job is *waiting*, *delayed* or *running*. A running job has a lease, which its worker keeps renewing with `touch`. If
+the worker dies, the lease expires and the job is put back. Each lease has a fencing token, so that a run whose lease
+has expired can no longer change the job.
 """
 
 import secrets
@@ -31,7 +32,7 @@ class Summary:
 
 class Backlog:
     def __init__(self, redis: Redis, name: str, capacity: int = 0) -> None:
-        """Past its `capacity`, if it has one, the backlog takes only urgent jobs and those asked for again."""
+        """With a `capacity`, a full backlog accepts only urgent jobs and jobs that are added with `again`."""
         self.name, self._redis, self._capacity = name, redis, capacity
         self._keys = {part: f"paraph:{name}:{part}" for part in PARTS}
         self._moves = redis.register_script(MOVES)
@@ -40,11 +41,11 @@ class Backlog:
         return bool(self._redis.hexists(self._keys["jobs"], job))
 
     def add(self, job: str, payload: str, *, urgent: bool = False, again: bool = False) -> bool:
-        """False where the job is known already or there is no room. With `again`, a running job runs once more."""
+        """Returns False if the job is known already or there is no room. With `again`, a running job runs once more."""
         return bool(self._move("add", job, payload, int(urgent), int(again), self._capacity))
 
     def add_all(self, payloads: Mapping[str, str], urgent: bool = False) -> None:
-        """Whether there is room or not."""
+        """Adds all the jobs in one round trip, even if the backlog is full."""
         pipe = self._redis.pipeline(transaction=False)
         for job, payload in payloads.items():
             self._moves(list(self._keys.values()), ("add", job, payload, int(urgent), 0, 0), pipe)
@@ -54,12 +55,12 @@ class Backlog:
         return not self._capacity or self.summary().unfinished < self._capacity
 
     def take(self, ready: int, queue: str) -> list[tuple[Lease, str]]:
-        """Leases as many jobs as bring the Redis list `queue` up to the length `ready`."""
+        """Leases enough jobs to bring the Redis list `queue` up to the length `ready`."""
         token = secrets.token_hex(6)
         return [(Lease(job, token), payload) for job, payload in self._move("take", token, ready, queue)]
 
     def begin(self, lease: Lease) -> int | None:
-        """Which try this is. None where the lease has passed to another run."""
+        """Counts a try, and returns its number. Returns None if the lease has passed to another run."""
         tries: int | None = self._move("touch", lease.job, lease.token, 1)
         return tries
 
@@ -67,7 +68,7 @@ class Backlog:
         return self._move("touch", lease.job, lease.token, 0) is not None
 
     def postpone(self, lease: Lease, delay: float, payload: str = "") -> None:
-        """The job is not at fault, so this try does not count. A `payload` replaces the one that it had."""
+        """Puts the job back without counting this try. A `payload`, if given, replaces the job's old one."""
         self._move("put_back", lease.job, lease.token, delay, "", payload)
 
     def fail(self, lease: Lease, cause: str, delay: float) -> None:

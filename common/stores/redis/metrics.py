@@ -1,4 +1,4 @@
-"""Counts for the metrics. Each process adds up its own and hands them to Redis, so no worker needs a port."""
+"""Counters for the metrics. Each process adds its counts to Redis, so that no worker has to open a port."""
 
 import math
 import threading

@@ -1,4 +1,4 @@
-"""Each urgent job's result for a short while, so that callers who wait for it do not poll the database."""
+"""Keeps each urgent job's result for a short while, so that waiting callers need not poll the database."""
 
 from redis import Redis
 

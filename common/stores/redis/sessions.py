@@ -1,4 +1,4 @@
-"""Who is logged in, and how often a login has failed. Keys are digests."""
+"""Login sessions, and counts of failed logins. The Redis keys are digests, so they reveal no secret."""
 
 from redis import Redis
 

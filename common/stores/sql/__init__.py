@@ -1,1 +1,1 @@
-"""The database, which is the one home of every fact."""
+"""The database. It is the single source of truth for everything except the files."""

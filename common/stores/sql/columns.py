@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
-LONGEST_NAME_BYTES = 2000  # PostgreSQL indexes no value over about 2,700
+LONGEST_NAME_BYTES = 2000  # PostgreSQL cannot index a value of more than about 2,700 bytes
 
-Ascii = Text().with_variant(Text(collation="C"), "postgresql")  # ordered by its bytes
-Position = BigInteger().with_variant(Integer(), "sqlite")  # there, only an INTEGER key is the row's own
+Ascii = Text().with_variant(Text(collation="C"), "postgresql")  # sorts by bytes on both databases
+Position = BigInteger().with_variant(Integer(), "sqlite")  # SQLite makes only an INTEGER key its rowid
 
 
 class AnyText(TypeDecorator[str]):
-    """Text from users. PostgreSQL refuses NUL, so that is escaped, in a way that keeps the order."""
+    """Text from users. PostgreSQL refuses NUL characters, so they are escaped in a way that keeps the sort order."""
 
     impl, cache_ok = Ascii, True
 
@@ -24,7 +24,7 @@ class AnyText(TypeDecorator[str]):
 
 
 class Name(AnyText):
-    """Text from users that is looked up. One too long for any key ends in its digest."""
+    """Text from users that is indexed. A value that is too long for that is cut, and ends in its digest."""
 
     cache_ok = True
 

@@ -1,7 +1,8 @@
 """Connections and transactions, on SQLite or PostgreSQL.
 
-Writers take turns under one lock, as SQLite makes them do anyway. So what a transaction has read stays true until it
-commits, and results become visible in the order of their positions. Nothing slow happens inside one.
+Write transactions are serialised by one lock. SQLite does that anyway, and on PostgreSQL it is an advisory lock. So
+whatever a write transaction has read stays true until it commits, and results become visible in the order of their
+positions. Nothing slow may happen inside one.
 """
 
 import os
@@ -35,7 +36,7 @@ LOCK_SECONDS = 20
 DISK_FULL = ("SQLITE_FULL", "53100")  # SQLite's and PostgreSQL's error codes
 BEGIN_WRITING = {
     "sqlite": "BEGIN IMMEDIATE",
-    # The first limit takes the lock from a process that was cut off while it had it.
+    # The idle timeout releases the lock if the process that holds it is cut off from the network.
     "postgresql": "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s'; "
     f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'; SELECT pg_advisory_xact_lock({int.from_bytes(b'paraph')})",
 }
@@ -69,7 +70,7 @@ class Database:
 
     @property
     def file(self) -> Path | None:
-        """SQLite's. None on PostgreSQL."""
+        """The path of SQLite's file. None on PostgreSQL."""
         return Path(self._engine.url.database or "") if self._engine.name == "sqlite" else None
 
     def read(self) -> AbstractContextManager[Transaction]:
@@ -80,7 +81,7 @@ class Database:
         return self._transaction(BEGIN_WRITING[self._engine.name])
 
     def snapshot(self) -> AbstractContextManager[Transaction]:
-        """Every statement sees the same moment, and writers go on."""
+        """A read-only transaction in which every statement sees the same snapshot. It does not block writers."""
         return self._transaction(BEGIN_SNAPSHOT[self._engine.name])
 
     @contextmanager
@@ -99,7 +100,7 @@ class Database:
 
 
 def _engine_for(settings: Settings) -> Engine:
-    # The drivers begin no transaction of their own, so that each kind begins as it must.
+    # AUTOCOMMIT keeps the drivers from beginning transactions, so that `_transaction` can send its own BEGIN.
     options: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True, "pool_use_lifo": True}
     text = settings.database_url.get_secret_value()
     if text.startswith("sqlite:///"):
@@ -114,5 +115,5 @@ def _engine_for(settings: Settings) -> Engine:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    # Readers never wait, a commit outlasts a power cut, and what is erased is overwritten.
+    # With these, readers never wait for a writer, a commit survives a power cut, and deleted data is overwritten.
     connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")

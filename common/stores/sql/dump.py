@@ -1,4 +1,4 @@
-"""Every table as plain rows, which either database can take."""
+"""Reads and writes every table as plain rows, for backups. The rows are the same on both databases."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ LOGINS = (schema.accounts, schema.tokens)
 
 class Dump(Queries):
     def batches(self) -> Iterator[tuple[str, Rows]]:
-        """Each with its table's name. Paging by the key keeps memory flat."""
+        """Yields batches of rows with their table's name. Keyset pagination keeps the memory use constant."""
         for table in schema.metadata.sorted_tables:
             key = table.primary_key.columns
             query = first = select(table).order_by(*key).limit(ROWS)
@@ -24,14 +24,14 @@ class Dump(Queries):
                 query = first.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
 
     def load(self, table_name: str, rows: Rows) -> None:
-        """A row that is there already stays."""
+        """Inserts the rows, and skips those that exist already."""
         self._add(schema.metadata.tables[table_name], *rows)
 
     def is_empty(self) -> bool:
         return not any(self._run(select(table).limit(1)).first() for table in (schema.results, schema.samples))
 
     def clear(self) -> None:
-        """All but the logins, which the operator of this line is using."""
+        """Empties every table except the accounts and tokens, which this line's operator is still using."""
         for table in schema.metadata.sorted_tables:
             if table not in LOGINS:
                 self._run(delete(table))

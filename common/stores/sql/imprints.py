@@ -1,4 +1,4 @@
-"""The imprints by which a copy is known: those of a signer's samples, and of their latest documents."""
+"""The codes by which copies are detected: those of a signer's samples, and those from their latest documents."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, func, select
 from paraph.common.stores.sql.queries import Queries
 from paraph.common.stores.sql.schema import imprints, samples
 
-REMEMBERED = 1000  # documents of each signer, and as many samples
+REMEMBERED = 1000  # how many documents, and how many samples, are remembered for each signer
 
 OF_SIGNER = imprints.c.signer == bindparam("signer")
 DOCUMENTS = select(imprints.c.position, imprints.c.result, imprints.c.codes).where(OF_SIGNER).order_by("position")
@@ -24,7 +24,7 @@ FORGET = delete(imprints).where(OF_SIGNER, imprints.c.position <= bindparam("up_
 
 
 class Earlier(NamedTuple):
-    """Oldest first, each as a name or a result's id, with its code."""
+    """Pairs of a sample's name or a result's id with its code, oldest first."""
 
     samples: list[tuple[str, bytes]]
     documents: list[tuple[str, bytes]]

@@ -1,4 +1,4 @@
-"""What the classes of queries share."""
+"""The base class and the helpers for all queries."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,11 +18,11 @@ class Queries:
         self._connection, self._run = connection, connection.execute
 
     def _put(self, table: Table, *rows: Mapping[str, Any]) -> None:
-        """Replaces the rows that have the same key."""
+        """Inserts the rows, and replaces existing rows with the same key."""
         self._write(table, rows, replaces=True)
 
     def _add(self, table: Table, *rows: Mapping[str, Any]) -> None:
-        """Leaves the rows that have the same key."""
+        """Inserts the rows, and skips those whose key exists already."""
         self._write(table, rows, replaces=False)
 
     def _write(self, table: Table, rows: Sequence[Mapping[str, Any]], replaces: bool) -> None:

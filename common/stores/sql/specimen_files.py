@@ -1,4 +1,4 @@
-"""What was last seen in the bucket `enrollments`. It only saves reading: a sample is known by its content."""
+"""A cache of what was last seen in the bucket `enrollments`, which saves reading unchanged files again."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ class SpecimenFiles(Queries):
         return spellings_of(signer) | self.digests(signer).keys()
 
     def digests(self, signer: str | None = None) -> dict[str, str]:
-        """By folder, for one signer or for all."""
+        """Each folder's digest, for one signer or for all."""
         query = select(folders.c.folder, folders.c.digest)
         return dict(self._run(query if signer is None else query.where(folders.c.signer == signer)).all())
 

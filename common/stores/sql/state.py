@@ -1,4 +1,4 @@
-"""The few facts that are about the line itself."""
+"""A small key-value table with the state of the line itself."""
 
 from enum import StrEnum
 
@@ -12,7 +12,7 @@ from paraph.common.stores.sql.schema import state
 class Fact(StrEnum):
     PHASE = "phase"
     ID_SECRET = "id secret"
-    RETIRED_POSITION = "retired position"  # the highest that a follower may have seen, and no result holds
+    RETIRED_POSITION = "retired position"  # the highest position of a removed result, which must never be reused
     WEBHOOK_POSITION = "webhook position"
     WEBHOOK_FAULT = "webhook fault"
     WRITE_PROBE = "write probe"  # exists only while `paraph status` tests whether the disk is full

@@ -13,7 +13,8 @@ from paraph.results import Decision
 
 
 def _count_in_hour(decision: Decision) -> Any:
-    # A final result is never removed, so the last one's number says how many there are, and no row need be counted.
+    # A final result is never removed, so the highest serial number in an hour is their count, with no need to scan
+    # rows.
     count = func.count() if decision in REPLACEABLE else func.max(results.c.number_in_hour)
     return select(count).where(results.c.decision == decision, results.c.hour == bindparam("hour")).scalar_subquery()
 

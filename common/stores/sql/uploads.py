@@ -1,4 +1,4 @@
-"""Which versions in the bucket `scans` have been dealt with, so that the sweep passes over them."""
+"""Records which versions in the bucket `scans` are finished, so that the sweep skips them."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A template that someone put in the bucket makes its signer established, as specimens would."""
+"""Handles templates that someone copied into the bucket. Such a template establishes its signer, as specimens would."""
 
 from dataclasses import replace
 
@@ -15,7 +15,10 @@ REPLACED = "Retired: a template that was copied into the bucket has taken its pl
 
 
 def reconcile_template(line: Line, signer: Signer) -> Signer:
-    """Notes what the bucket really holds. An empty basis has the template learned anew."""
+    """Updates the signer's record to match the template in the bucket.
+
+    Clearing `basis` has the template learned anew.
+    """
     with line.database.read() as db:
         samples = db.samples.of(signer.name)
     try:
@@ -30,7 +33,7 @@ def reconcile_template(line: Line, signer: Signer) -> Signer:
     if stored and stored.specimen_digest != line.ids.signer(signer.name):
         return _adopt(line, signer, samples, stored)
 
-    # Whoever deleted a copied template meant its references to go too.
+    # If a copied template was deleted, the samples that came from it go too.
     gone = [one for one in samples if one.origin == Origin.TEMPLATE and signer.is_copied and stored is None]
     with line.database.write() as db:
         signer = db.signers.change(signer, template=stored.id if stored else None, is_copied=False, basis="")
@@ -41,7 +44,10 @@ def reconcile_template(line: Line, signer: Signer) -> Signer:
 
 
 def _adopt(line: Line, signer: Signer, samples: list[StoredSample], template: Template) -> Signer:
-    """It serves as it is until the references change. Those of which it has pictures become samples, and so stay."""
+    """Takes a copied template into use. It serves unchanged until the references change.
+
+    If it holds pictures of its references, they become samples, and so remain references after that.
+    """
     specimens = [Specimen(ink, is_scanned=not template.from_tablet) for ink in template.inks()]
     InkStore(line.buckets, line.ids, signer.name).put(template.id, specimens)
     adopted = []

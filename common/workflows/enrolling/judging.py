@@ -10,7 +10,7 @@ from paraph.enrollment.learning import NOTES, Sample, report_on_empty
 from paraph.enrollment.reports import SampleReport, Status
 from paraph.enrollment.screening import Screening
 
-# Screening compares every pair, so it gets only the newest of what is known.
+# Screening compares every pair of samples, so it is given only the newest of the known ones.
 MOST_ADMITTED, MOST_OTHERS = 50, 30
 COPY_OF_RETIRED = "Left out: it is a copy of a retired sample."
 NOBODY_TO_VOUCH = "Held for a person: the signer has no undisputed reference to compare it with."
@@ -49,7 +49,10 @@ def judge(
 
 
 def _copies_of_retired(known: Sequence[StoredSample], arrivals: Sequence[Sample]) -> dict[Sample, SampleReport]:
-    """Imprints outlive a deleted file, and see through a photocopy."""
+    """Finds new samples that copy a retired one.
+
+    Imprints are kept after a file is deleted, and also match a photocopy.
+    """
     retired = [one.imprint for one in known if one.imprint and one.status == Status.RETIRED]
     return {
         sample: SampleReport(sample.name, Status.DUPLICATE, note=COPY_OF_RETIRED)

@@ -33,7 +33,10 @@ class StillArriving:
 
 
 def bring_up_to_date(line: Line, name: str) -> UpToDate | StillArriving:
-    """A new file or a person's ruling overtakes a round, and the next one starts from there."""
+    """Judges new specimens and learns the template.
+
+    If a file or a ruling arrives meanwhile, it starts another round.
+    """
     while True:
         with line.database.read() as db:
             signer, seen = db.signers.get(name), db.specimen_files.contents(name)
@@ -53,7 +56,7 @@ def bring_up_to_date(line: Line, name: str) -> UpToDate | StillArriving:
 
 
 def give_up(line: Line, name: str, cause: str) -> None:
-    """Records the failure, so that these specimens are not tried for ever. A template that is outdated goes."""
+    """Records the failure, so that these specimens are not retried for ever. An outdated template is deleted."""
     with line.database.read() as db:
         signer, basis = db.signers.get(name), basis_of(db.samples.of(name))
     if signer.template and signer.basis != basis:
@@ -86,7 +89,7 @@ def _derive(line: Line, signer: Signer) -> Signer:
 
     references = [Sample(one.name, specimens[one.id]) for one in admitted if one.id in specimens]
     learned = derive_template(references, line.settings.method, signer.is_disputed)
-    template = replace(learned, specimen_digest=line.ids.signer(signer.name))  # which marks it as learned here
+    template = replace(learned, specimen_digest=line.ids.signer(signer.name))  # this marks it as learned by this line
     line.templates.put(signer.name, template)
     reports = {report.name: report for report in template.samples}
     with line.database.write() as db:
@@ -96,7 +99,7 @@ def _derive(line: Line, signer: Signer) -> Signer:
 
 
 def _as_reported(admitted: StoredSample, report: SampleReport | None) -> StoredSample:
-    """It stays admitted. The template only says whether it counts at present."""
+    """Updates an admitted sample from the template's report. It stays admitted, but may no longer be a reference."""
     if report is None:
         return replace(admitted, status=Status.SUPERSEDED, fit=None, note=NOTES[Status.SUPERSEDED])
     if report.status == Status.DUPLICATE:
@@ -112,7 +115,7 @@ def _finish(line: Line, signer: Signer, digests: dict[str, str]) -> None:
         if is_unknown := not (samples or digests or signer.is_established):
             db.signers.remove(signer.name)
         woken = db.results.make_due(Decision.UNKNOWN_SIGNER, signer.name) if signer.template else []
-    if is_unknown:  # whatever a learning still wrote while the signer was being erased
+    if is_unknown:  # remove what a learning still wrote while the signer was being erased
         InkStore(line.buckets, line.ids, signer.name).purge()
     run_again(line, woken)
 

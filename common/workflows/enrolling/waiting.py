@@ -1,4 +1,4 @@
-"""Files that arrive together are judged together, so learning waits until no more are to be expected."""
+"""Decides when learning starts. Files that arrive together are judged together, so it waits while more may come."""
 
 import secrets
 from collections import Counter
@@ -27,7 +27,7 @@ def together(files: int) -> dict[str, str]:
 def seconds_to_wait(line: Line, signer: Signer, arrivals: Sequence[Entry]) -> float:
     quiet_seconds = line.settings.quiet_seconds
     ages = [(now() - moment).total_seconds() for moment in (signer.changed_at, *(one.modified for one in arrivals))]
-    # A time well in the future is another machine's wrong clock.
+    # A time far in the future comes from another machine's wrong clock, and is ignored.
     age = min((age for age in ages if age > -quiet_seconds), default=FOR_MISSING_FILES_SECONDS)
     if age < FOR_MISSING_FILES_SECONDS and not signer.is_established and _lacks_files(line, arrivals):
         return min(quiet_seconds, FOR_MISSING_FILES_SECONDS - age)

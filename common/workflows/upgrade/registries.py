@@ -1,4 +1,4 @@
-"""Release 0.1's accounts, tokens, policies, notes of erasure and histories of copies."""
+"""Imports release 0.1's accounts, tokens, policies, records of erasure and histories for copy detection."""
 
 import json
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def import_registries(line: Line) -> None:
 
 
 def import_histories(line: Line) -> None:
-    """After the results and the signers. A history's name may be cut short, so its results say whose it is."""
+    """Runs after the results and signers. A history's file name may be truncated, so its results tell whose it is."""
     for key in (entry.key for entry in line.buckets.entries(TEMPLATES) if entry.key.endswith(HISTORY)):
         codes: dict[str, bytes] = msgpack.unpackb(line.buckets.get(TEMPLATES, key) or b"")
         with line.database.write() as db:
@@ -45,7 +45,8 @@ def import_histories(line: Line) -> None:
                 for name in result.names if result else ():
                     if position and key.removesuffix(HISTORY) in file_names_of(name):
                         db.imprints.add(name, position, result_id, [code])
-                        # Only a signer with references has a history, and deleting those does not open the name.
+                        # A history shows that the signer once had references. They stay established, even if those were
+                        # deleted.
                         if not (signer := db.signers.get(name)).is_established:
                             db.signers.change(signer, is_established=True)
 

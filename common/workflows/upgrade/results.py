@@ -13,7 +13,8 @@ from paraph.common.stores.sql.state import Fact
 from paraph.common.workflows.recording import drawn_for_audit, is_for_a_person
 
 BATCH = 500
-# The position of a result outside the ledger was in Redis, and a moment later than the time that stands in for it.
+# Some results' positions were only in Redis. Their finishing time is used instead, and is slightly earlier. So the
+# webhook's position is set back by this much, and it misses none of them.
 REWIND_NS = 10 * 10**9
 
 
@@ -28,7 +29,7 @@ def import_reviews(line: Line) -> None:
 
 
 def import_results(line: Line, ids: Ids) -> None:
-    """After the reviews, so that no decided case is opened. A final result comes before one that it replaced."""
+    """Runs after the reviews, so that no decided case is reopened. A final result wins over one that it replaced."""
     for placed in (_in_ledger(line), _objects(line, "final/"), _objects(line, "open/")):
         while batch := list(islice(placed, BATCH)):
             _add(line, ids, batch)

@@ -41,7 +41,7 @@ class OldRecord(BaseModel):
 
 @dataclass
 class Found:
-    """All that is stored under the spellings of one id."""
+    """Everything that is stored under any Unicode spelling of one id."""
 
     samples: list[StoredSample] = field(default_factory=list)
     listing: list[Entry] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Found:
 
 
 def import_signers(line: Line, ids: Ids) -> Iterator[str]:
-    """After the results. Gives the ids that had several spellings, which are disputed from now on."""
+    """Runs after the results. Yields the ids that had several spellings, which are disputed from now on."""
     spellings: dict[str, list[str]] = defaultdict(list)
     for key in (entry.key for entry in line.buckets.entries(TEMPLATES) if entry.key.endswith(".paraph.json")):
         spellings[composed(_record(line, key).signer)].append(key)
@@ -63,7 +63,7 @@ def import_signers(line: Line, ids: Ids) -> Iterator[str]:
 
 
 def dispute_copied_twins(line: Line) -> Iterator[str]:
-    """Likewise where a template that was copied in has a twin under another spelling. Its file's name gives the id."""
+    """Disputes the signers who have a copied-in template under each of two spellings. The file's name gives the id."""
     files = {entry.key for entry in line.buckets.entries(TEMPLATES) if entry.key.endswith(".paraph")}
     for file in files:
         spelling = decode(file.partition(".")[0])
@@ -106,7 +106,7 @@ def _import(line: Line, ids: Ids, name: str, records: Sequence[OldRecord]) -> bo
         db.specimen_files.put_digests(name, digests_of(found.listing))
         for case_id in {sample.kept_from for sample in found.samples if sample.kept_from}:
             if (reviews := db.reviews.history(case_id)) and reviews[-1].decision == "reject":
-                rulings.take_back(db, case_id)  # which release 0.1 failed to do
+                rulings.take_back(db, case_id)  # release 0.1 failed to do this
         if template:
             db.results.make_due(Decision.UNKNOWN_SIGNER, name)
     return has_collided
@@ -116,7 +116,7 @@ def _gather(line: Line, ids: Ids, name: str, record: OldRecord, found: Found) ->
     is_second_hand, template = bool(found.templates), None
     with suppress(TemplateError):  # a missing or damaged one is learned again
         template = Template.from_bytes(line.buckets.get(TEMPLATES, file_name_of(record.signer)) or b"")
-    if template and template.specimen_digest:  # else it was copied in, and is taken up when it is first needed
+    if template and template.specimen_digest:  # otherwise it was copied in, and is adopted when it is first needed
         found.templates.append(template)
     ruled = json.loads(line.buckets.get(TEMPLATES, f"{file_name_of(record.signer)}.rulings") or "{}")
     listing, samples = listing_of(line.buckets, spellings_of(name) | record.digests.keys()), []
@@ -145,7 +145,7 @@ def _gather(line: Line, ids: Ids, name: str, record: OldRecord, found: Found) ->
 
 
 def _as_ruled(report: SampleReport, is_trusted: bool | None) -> SampleReport:
-    """A ruling that the old line had not learned yet counts too."""
+    """Applies a ruling that the old line had recorded but not yet learned."""
     if is_trusted is False:
         return replace(report, status=Status.RETIRED, note=rulings.RETIRED)
     is_waiting = report.status in (Status.HELD, Status.STRANGER, Status.RETIRED)
@@ -155,7 +155,10 @@ def _as_ruled(report: SampleReport, is_trusted: bool | None) -> SampleReport:
 def _matched(
     samples: Sequence[Sample], reports: Sequence[SampleReport], template: Template | None
 ) -> list[SampleReport]:
-    """The old reports number a card's signatures as the old finder did. Where the counts differ, imprints decide."""
+    """The old reports number a card's signatures as the old model found them.
+
+    If the counts differ, imprints match them.
+    """
     by_name = {report.name: report for report in reports}
     if by_name.keys() == {sample.name for sample in samples}:
         return [by_name[sample.name] for sample in samples]

@@ -14,6 +14,7 @@ from paraph.enrollment.reports import ADMITTED, SampleReport, Status
 # A key and its version or content, the number among the file's samples, and the file from which a cutout was taken.
 SAMPLE_NAME = re.compile(r"(?P<key>.+?/.+?)@[\w.+/=-]+(?: #(?P<number>\d+))?(?: from (?P<card>.+))?", re.DOTALL)
 FROM_THE_PAD = re.compile(r"capture-pad-[\d-]+\.json")
+KEPT_FROM = "kept from {}, review"  # begins the name of a sample that a reviewer kept from that case
 
 
 @dataclass(frozen=True)

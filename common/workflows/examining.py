@@ -7,7 +7,9 @@ from dataclasses import replace
 from paraph import steps
 from paraph.common.records.cases import Case
 from paraph.common.records.scans import ScanResult
+from paraph.common.records.signers import KEPT_FROM
 from paraph.common.stores.line import Line
+from paraph.common.stores.sql.imprints import Earlier
 from paraph.common.workflows.intake import fetch
 from paraph.common.workflows.verdict import unless_copied
 from paraph.errors import RulingError
@@ -19,6 +21,7 @@ from paraph.results import Box, Result
 from paraph.scans import Page, read_pages
 from paraph.template import Template
 
+KEPT = "This very signature is one of the references now, so its score says nothing."
 SAME_SIGNATURE = 0.5  # of the smaller of two boxes, that the other must cover
 
 
@@ -66,19 +69,24 @@ def judge_redrawn(line: Line, result: ScanResult, signer: str, template: Templat
         stricter_by = max((policy.stricter_by for policy in db.policies.known_among(result.policies)), default=0)
         earlier = db.imprints.earlier(signer)
     household = {member: line.templates.current(member) for member in result.members}
-    works = {name: [_work_on(ink, theirs)] for name, theirs in (household | {signer: template}).items() if theirs}
+    works = {name: [steps.compare(theirs, ink)] for name, theirs in (household | {signer: template}).items() if theirs}
     pairing = Pairing.of({signer: template}, works, 1, stricter_by)
     judged = unless_by_a_member(pairing.result(), pairing, household, works)
     if result.copy_of and result.box and _overlap(result.box, ink.box) > SAME_SIGNATURE:
         # A box that cuts off a part of a known copy changes its imprint, and must not hide it.
         doubted = steps.in_doubt(judged, result.reason)
         return replace(doubted, copy_of=result.copy_of, copied_reference=result.copied_reference)
-    others = [(document, code) for document, code in earlier.documents if document != result.id]
-    return unless_copied(judged, works[signer][0], earlier._replace(documents=others))
+    return _unless_copied_from_elsewhere(judged, works[signer][0], earlier, result.id)
 
 
-def _work_on(ink: Ink, template: Template) -> steps.Work:
-    return steps.extract(template, steps.overlay(template, steps.preprocess(template, ink)))
+def _unless_copied_from_elsewhere(judged: Result, work: steps.Work, earlier: Earlier, case_id: str) -> Result:
+    """A signature is no copy of itself, though its imprint is known by now, and a reviewer may have kept it."""
+    own = KEPT_FROM.format(case_id)
+    if (judged.copied_reference or "").startswith(own):
+        return replace(judged, reason=KEPT, copy_of=None, copied_reference=None)
+    samples = [(name, code) for name, code in earlier.samples if not name.startswith(own)]
+    documents = [(document, code) for document, code in earlier.documents if document != case_id]
+    return unless_copied(judged, work, earlier._replace(samples=samples, documents=documents))
 
 
 def _overlap(one: Box, other: Box) -> float:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from paraph.common.records.cases import Case, Desk, Review, Ruling, Verdict
 from paraph.common.records.scans import ScanResult
-from paraph.common.records.signers import Origin, StoredSample
+from paraph.common.records.signers import KEPT_FROM, Origin, StoredSample
 from paraph.common.stores.errors import OUTAGES
 from paraph.common.stores.inks import InkStore
 from paraph.common.stores.line import Line
@@ -70,7 +70,7 @@ def decide(line: Line, case_id: str, ruling: Ruling, keep: StoredSample | None =
 def decide_and_keep(line: Line, case_id: str, ruling: Ruling, signer: str, specimen: Specimen) -> Review:
     """The document's signature becomes one of the signer's references. The machine never does this alone."""
     inks, file = InkStore(line.buckets, line.ids, signer), secrets.token_hex(16)
-    report = SampleReport(f"kept from {case_id}, review", Status.USED)
+    report = SampleReport(KEPT_FROM.format(case_id), Status.USED)
     sample = replace(
         stored_sample(line.ids, signer, 0, file, 0, specimen, report), origin=Origin.DESK, kept_from=case_id
     )

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from paraph.common.records.keys import decoded_key, file_name_in
 from paraph.common.records.scans import ScanResult
 from paraph.common.records.signers import title_of
-from paraph.results import Decision
+from paraph.results import Decision, Result
 from paraph.workers.cli.output import score_text
 
 FAILED = "The check itself failed, which says nothing about the signature. The operator can run it again."
@@ -29,8 +29,10 @@ def _odds(score: float) -> str:
     return f"Such a signature is {times} times likelier from {likelier} than from {other}."
 
 
-def _reason(result: ScanResult) -> str:
-    """A failure's own reason quotes the exception, which is for the operator."""
+def _reason(result: ScanResult | Result) -> str:
+    """A failure's own reason quotes the exception, which is for the operator. A copy's names a sample by its key."""
+    if original := result.copied_reference:
+        return result.reason.replace(original, f"“{title_of(original)}”")
     return FAILED if result.decision is Decision.FAILED else result.reason
 
 

@@ -69,6 +69,11 @@ def extract(template: Template, work: Work) -> Work:
     return replace(work, value=method_named(template.method).matcher.extract(template.learned, work.value))
 
 
+def compare(template: Template, ink: Ink) -> Work:
+    """The three steps before `classify`, in a row."""
+    return extract(template, overlay(template, preprocess(template, ink)))
+
+
 def classify(template: Template, works: Sequence[Work], stricter_by: float = 0) -> list[Result]:
     """A result for each of a document's signatures.
 

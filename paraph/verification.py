@@ -43,7 +43,7 @@ def verify_jointly(
 
 
 def verify_inks(template: Template, inks: Iterable[Ink]) -> Result:
-    works = [steps.extract(template, steps.overlay(template, steps.preprocess(template, ink))) for ink in inks]
+    works = [steps.compare(template, ink) for ink in inks]
     return steps.best_of(template, steps.classify(template, works))
 
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 class Records(StrEnum):
     RESULTS = "results"  # each with its latest review
     REVIEWS = "reviews"  # corrections and specimens included
+    CONTACTS = "contacts"  # the signers of rejected documents
 
 
 class Format(StrEnum):

@@ -1,4 +1,4 @@
-"""Results, reviews and a batch's list, each with its columns."""
+"""Results, reviews, people to contact and a batch's list, each with its columns."""
 
 from collections.abc import Iterator
 from typing import IO
@@ -9,6 +9,7 @@ from paraph.common.records.exports import Format, Records
 from paraph.common.records.listings import Selection
 from paraph.common.stores.line import Line
 from paraph.common.workflows import batches
+from paraph.common.workflows.contacts import Contact, contacts_among
 from paraph.common.workflows.listing import results_after
 from paraph.common.workflows.tables import write_table
 
@@ -20,6 +21,7 @@ RESULT_COLUMNS = (
     *("review_pending", "review_reason_code", "review_reason"),
 )
 REVIEW_COLUMNS = tuple(name for name in Review.model_fields if name != "box")
+CONTACT_COLUMNS = tuple(name for name in Contact.model_fields if name != "columns")
 BATCH_COLUMNS = (
     *("file", "item", "signer", *CHEQUE_COLUMNS, "outcome", "decision", "score", "reason", "mandate"),
     *("review_decision", "review_pending", "review_reviewer", "review_reason_code", "review_reason", "review_note"),
@@ -30,6 +32,8 @@ BATCH_COLUMNS = (
 def export(line: Line, records: Records, file_format: Format, selection: Selection, file: IO[bytes]) -> None:
     if records is Records.REVIEWS:
         write_table(_reviews(line, selection), REVIEW_COLUMNS, file_format, file)
+    elif records is Records.CONTACTS:
+        write_table(contacts_among(line, _reviews(line, selection)), CONTACT_COLUMNS, file_format, file)
     else:
         write_table(_results(line, selection), RESULT_COLUMNS, file_format, file)
 

@@ -125,8 +125,11 @@ def test_a_failed_cash_letter_that_is_retried_leaves_only_its_cheques(line):
         [job] = eventually(lambda: line.redis.hkeys("paraph:verify:jobs"))
         line.redis.hset("paraph:verify:tries", job, 99)
     assert [result["decision"] for result in line.wait_for("retried")] == ["failed"]
+    [case] = [case for case in line.cases() if case["result"]["key"] == "retried.x937"]
+    assert "The check itself failed" in page(line, f"/desk/cases/{case['id']}")
     line.run("retry")
     assert sorted(result["item"] for result in line.wait_for("retried", 2)) == [1, 2]
+    assert line.api("GET", "/cases")[1]["waiting"] == len(line.cases())
 
 
 def test_the_cheques_of_a_cash_letter_outlast_the_loss_of_redis(line):

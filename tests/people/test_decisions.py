@@ -1,16 +1,22 @@
 """What the server asks of a decision: that it fits its case, its policy and the list of reasons."""
 
+import csv
+import io
 import re
 
 import pytest
 
-from tests.commands import eventually
+from tests.commands import eventually, json_lines
 from tests.people.desk import reviews_of
 from tests.signatures import forged, fresh, fresh_cheque
 
 
 def send(line, result, decision, token="PARAPH_API_TOKEN", **more):
     return line.api("POST", f"/cases/{result['id']}/reviews", {"decision": decision, **more}, token)
+
+
+def exported(line, query):
+    return list(csv.DictReader(io.StringIO(line.http(f"/api/v1/export?{query}").data.decode("utf-8-sig"))))
 
 
 def outcome(line, result):
@@ -70,6 +76,26 @@ def test_a_rejection_needs_a_listed_reason_and_keeps_its_text(line, enrol, reaso
     assert list(line.api("GET", "/reasons")[1]) == list(reasons)
 
 
+@pytest.mark.both_databases
+def test_only_rejections_that_stand_are_listed_as_people_to_contact(line, enrol, reasons, tokens):
+    line.api("PUT", "/policies/two", {"two_to_reject": True})
+    signer, other, names = enrol(), tokens["reviewer"], ("confirmed", "pending", "cured")
+    for attempt, name in enumerate(names):
+        line.put_scan(f"{signer}/{name}", forged(1, attempt), policy="two", batch=signer, columns="address=%3D1%20Road")
+    confirmed, pending, cured = (line.wait_for(f"{signer}/{name}")[0] for name in names)
+    for result, people in ((confirmed, 2), (pending, 1), (cured, 2)):
+        for token in ("PARAPH_API_TOKEN", other)[:people]:
+            send(line, result, "reject", token, reason_code="MISMATCH")
+    for token in (other, "PARAPH_API_TOKEN"):
+        send(line, cured, "accept", token, corrects=True)
+    [row] = exported(line, f"records=contacts&batch={signer}")
+    assert (row["signer"], row["file"], row["address"]) == (signer, "confirmed", "'=1 Road")
+    assert (row["reason_code"], row["reason"]) == ("MISMATCH", reasons["MISMATCH"])
+    assert (row["rejected_by"], row["confirmed_by"]) == ("token:PARAPH_API_TOKEN", "token:reviewer")
+    printed = json_lines(line.run("export", "contacts", "--batch", signer, "--format=jsonl"))
+    assert [contact["id"] for contact in printed] == [confirmed["id"]]
+
+
 def test_a_decision_is_refused_where_its_signer_box_or_references_do_not_hold(line, enrol):
     signer = enrol()
     result, box = line.verify(signer, fresh_cheque(1)), {"page": 1, "x": 0, "y": 0, "width": 100, "height": 100}
@@ -115,6 +141,8 @@ def test_only_draws_count_as_audits_and_their_overruling_is_measured(line, enrol
         db.results.add(undrawn)
     kinds = [line.rule(case, word)["kind"] for case, word in ((upheld["id"], "accept"), (overruled["id"], "reject"))]
     assert [*kinds, line.rule(undrawn.id, "reject")["kind"]] == ["audit", "audit", "document"]
+    marks = {row["id"]: row["audit"] for row in exported(line, "records=results")}
+    assert (marks[upheld["id"]], marks[undrawn.id]) == ("True", "False")
     after = audits()
     assert [after[name] - before[name] for name in ("audits_decided", "audits_overruled")] == [2, 1]
     assert after["audit_overrule_ratio"] == pytest.approx(after["audits_overruled"] / after["audits_decided"])

@@ -44,6 +44,8 @@ def test_a_box_that_is_kept_before_its_score_shows_is_the_drawn_one(line, enrol,
     assert (review["redrawn_decision"], review["kept"]) == ("accept", True)
     line.enrollment(signer, 6)
     assert line.verify(signer, second_page)["copied_reference"].startswith(f"kept from {result['id']}")
+    page.reload()
+    expect(page.locator(".redrawn")).to_contain_text("This very signature is one of the references")
 
 
 def test_a_box_that_could_not_be_shown_decides_nothing(line, enrol, log_in):
@@ -76,6 +78,16 @@ def test_a_joint_holder_who_was_not_found_can_be_chosen_and_given_her_box(line, 
     review = recorded(line, result)
     assert (review["signer"], review["machine_score"], f"{review['redrawn_score']:+.2f}") == (her, None, shown)
     assert (line.statuses(her, 6), line.statuses(him, 5)) == (["used"] * 6, ["used"] * 5)
+
+
+def test_a_cheque_is_shown_with_its_numbers_and_the_holders_of_its_mandate(line, enrol, log_in):
+    holders, numbers = [enrol(1), enrol(3)], {"routing": "011000015", "serial": "1004", "sequence": "000017"}
+    line.api("PUT", "/mandates/0016001", {"tiers": [{"holders": holders, "need": 2}]})
+    line.put_scan("at the desk.tif", fresh_cheque(1), account="0016001", amount="25000", **numbers)
+    page = opened_case(log_in, line.wait_for("at the desk.tif")[0])
+    for text in (*numbers.values(), "Account 0016001", "Amount 25,000.00", f"all of {', '.join(holders)}"):
+        expect(page.locator(".summary dl")).to_contain_text(text)
+    expect(page.locator(".holders bdi")).to_have_text(holders)
 
 
 def test_a_copy_stays_one_in_a_new_box(line, enrol, log_in):

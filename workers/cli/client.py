@@ -94,7 +94,7 @@ def export(
     since: Annotated[datetime | None, Option(formats=DAY, help="From this day on.")] = None,
     until: Annotated[datetime | None, Option(formats=DAY, help="Up to and with this day.")] = None,
 ) -> None:
-    """Print results or reviews, as CSV, as a workbook that keeps long numbers whole, or as JSON lines."""
+    """Print results, reviews or people to contact: as CSV, JSON lines, or a workbook that keeps numbers whole."""
     from paraph.common.records.listings import Selection
     from paraph.common.workflows.batches import full_name
     from paraph.common.workflows.export import export

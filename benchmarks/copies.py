@@ -1,4 +1,6 @@
-"""How many copies are caught, and how many true signatures taken for one: python -m benchmarks.copies CORPUS CHEQUES
+"""Measures how many copies are caught, and how many genuine signatures are mistaken for copies.
+
+Usage: python -m benchmarks.copies CORPUS CHEQUES
 
 CHEQUES is a folder of scans at 300 dpi, with a `boxes.json` that maps each file's name to `[[x, y, width, height]]` of
 its signature.
@@ -37,7 +39,7 @@ def imprints_on(grey: Pixels) -> list[Imprint]:
 
 
 def photocopied(grey: Pixels, rng: np.random.Generator, degrees: float) -> Pixels:
-    """At half to one and a half times the size, as a JPEG of quality 30 to 90."""
+    """Simulates a photocopy: scaled by 0.5 to 1.5, and saved as a JPEG of quality 30 to 90."""
     turned = Image.fromarray(np.pad(grey, 10, constant_values=255)).rotate(degrees, BILINEAR, True, fillcolor=255)
     scale = rng.uniform(0.5, 1.5)
     scaled = cv2.resize(np.asarray(turned), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -47,7 +49,7 @@ def photocopied(grey: Pixels, rng: np.random.Generator, degrees: float) -> Pixel
 
 @cache
 def emptied_cheques(folder: Path) -> list[tuple[Pixels, int, int]]:
-    """Each with the lower right corner of its signature, which is covered with paper."""
+    """Each cheque with its signature painted over, and the lower right corner of where the signature was."""
     cheques = []
     for name, [(x, y, width, height)] in json.loads((folder / "boxes.json").read_text()).items():
         grey = np.array(Image.open(folder / name).convert("L"))
@@ -58,7 +60,7 @@ def emptied_cheques(folder: Path) -> list[tuple[Pixels, int, int]]:
 
 
 def pasted(grey: Pixels, rng: np.random.Generator, folder: Path) -> Pixels:
-    """Printed a little bolder into a cheque's field, and captured in black and white at 200 dpi."""
+    """Pastes the signature, slightly bolder, into a cheque, and simulates a black-and-white scan at 200 dpi."""
     cheques = emptied_cheques(folder)
     paper, right, bottom = cheques[rng.integers(len(cheques))]
     _, ink = cv2.threshold(cv2.erode(grey, np.ones((2, 2))), 0, 255, cv2.THRESH_OTSU)

@@ -1,4 +1,4 @@
-"""The line's yardstick: Celery with a chain of four tasks that only pass 20 KB on."""
+"""The baseline for the line's overhead: a Celery chain of four tasks that only pass on 20 KB."""
 
 import os
 import subprocess
@@ -23,7 +23,7 @@ def pass_on(payload: bytes) -> bytes:
 
 
 def cpu_ms_of_a_chain(redis_url: str, redis: psutil.Process) -> float:
-    """Of the sender, the worker and Redis together."""
+    """The CPU time of the sender, the worker and Redis together."""
     app.conf.broker_url = url = f"{redis_url.rpartition('/')[0]}/1"
     command = [sys.executable, *f"-m celery -q -A {__name__} worker -c1 --without-gossip --without-mingle".split()]
     environment = os.environ | {"EMPTY_CHAIN_BROKER": url}

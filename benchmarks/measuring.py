@@ -12,7 +12,7 @@ from paraph.synthetic.corpus import write_corpus
 Row = tuple[str, str]
 Job = Callable[[], object]
 WRITERS, REFERENCES, SCANS = 24, 5, 5
-TURN = 10  # jobs in a row, before the next contestant's
+TURN = 10  # jobs that one contestant runs before it is the next one's turn
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Crops:
 
 
 def cpu_ms(*contestants: Sequence[Job]) -> list[float]:
-    """Each one's mean. They take turns, so that a noisy spell hits all alike."""
+    """Each contestant's mean CPU time for a job. They take turns, so that noise affects them all alike."""
     spent = [0.0] * len(contestants)
     for jobs in contestants:
         jobs[0]()  # loads the models

@@ -1,6 +1,6 @@
-"""The yardstick: SigNet (Hafemann, Sabourin and Oliveira 2017), on OpenCV and onnxruntime.
+"""The baseline for speed: SigNet (Hafemann, Sabourin and Oliveira 2017), on OpenCV and onnxruntime.
 
-Its weights are random, which takes the same time. Its classifier is left out, in its favour.
+Its weights are random, which does not change its speed. Its classifier is left out, which works in its favour.
 """
 
 import io

@@ -74,7 +74,10 @@ def _timings(line: RunningLine) -> list[float]:
 
 
 def _rows(places: range, numbers: Counter[tuple[str, int]]) -> dict[str, list[dict[str, Any]]]:
-    """Straight into the tables. Every fifth is a reject, of which half wait for a person and half have a review."""
+    """Rows to insert directly.
+
+    Every fifth result is a reject; half of those wait for a person, and half have a review.
+    """
     tables: dict[str, list[Any]] = defaultdict(list)
     for place in places:
         result = _result(place)
@@ -127,7 +130,7 @@ def _review(result: ScanResult) -> dict[str, Any]:
 
 
 def _backlog(line: RunningLine) -> Row:
-    """Events alone, with the worker stopped: Redis never sees the images anyway."""
+    """Fills the backlog with events only, while the worker is stopped. The backlog holds no images anyway."""
     with line.frozen("verify"):
         before = line.redis.info("memory")["used_memory"]
         for start in range(0, BURST, 1000):

@@ -17,17 +17,17 @@ ONE_HAND = "One of the signatures also matches another of the signers, so one pe
 
 @dataclass(frozen=True)
 class Pairing:
-    """Which of a document's signatures is taken for whose."""
+    """An assignment of a document's signatures to its holders, in which no signature serves two of them."""
 
     results: dict[str, list[Result]]  # for each enrolled holder, one for each signature
-    places: dict[str, int]  # of the needed holders' signatures
+    places: dict[str, int]  # for each needed holder, the index of their signature
     need: int
     unsigned: Result
 
     @classmethod
     def of(cls, templates: Mapping[str, Template], works: steps.Works, need: int, stricter_by: float = 0) -> "Pairing":
         holders = list(templates)
-        # Each signer more who would do is one more chance for a forger.
+        # Each further holder who could sign gives a forger one more chance, so the threshold rises accordingly.
         stricter_by += math.log10(max(len(holders) / need, 1))
         results = {holder: steps.classify(templates[holder], works[holder], stricter_by) for holder in holders}
         places = {holders[row]: column for row, column in _pair_up(list(results.values()), need)}
@@ -52,17 +52,17 @@ class Pairing:
         return result
 
     def _may_be_one_hand(self) -> bool:
-        """Over 0, a signature is likelier that signer's than a forger's."""
+        """True if one holder's signature also scores above 0 for another, and so is likelier theirs than a forgery."""
         pairs = permutations(self.places, 2)
         return any((self.results[holder][self.places[other]].score or 0) > 0 for holder, other in pairs)
 
 
 def _pair_up(results: Sequence[Sequence[Result]], need: int) -> list[tuple[int, int]]:
-    """Takes each signer's result for each signature. Gives up to `need` (signer, signature) pairs, the best first."""
+    """Solves the assignment problem on results of shape (signers, signatures). Returns the best `need` index pairs."""
     worth = np.array([[STANDING[result.decision] + (result.score or 0) for result in row] for row in results])
     if worth.size == 0:
         return []
-    if len(results) == 1:  # without the wait for SciPy
+    if len(results) == 1:  # this common case avoids the slow import of SciPy
         return [(0, int(np.argmax([result.score or 0 for result in results[0]])))]
     from scipy.optimize import linear_sum_assignment
 

@@ -1,4 +1,4 @@
-"""Where the networks, scorers and default thresholds lie."""
+"""Locates the files of the networks, the scorers and the default thresholds."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ def read_model(name: str) -> bytes:
 
 
 def path_of_model(name: str) -> Path:
-    """In the folder PARAPH_MODELS if that has the file, else as shipped."""
+    """The file in the folder PARAPH_MODELS if it exists there, and otherwise the shipped one."""
     folder = Path(os.environ.get("PARAPH_MODELS") or SHIPPED)
     if not folder.is_dir():
         raise ConfigurationError(f"PARAPH_MODELS names {folder}, which is not a folder.")

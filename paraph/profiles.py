@@ -1,4 +1,4 @@
-"""Where a known form is signed. The file that PARAPH_PROFILES names gives each form's zone a name."""
+"""Profiles, which say where a known form is signed. The file PARAPH_PROFILES has a named zone for each form."""
 
 import os
 import tomllib

@@ -1,4 +1,4 @@
-"""What a verification says."""
+"""The result of a verification, and the types in it."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -33,14 +33,14 @@ class Template:
     method: str
     learned: Any  # the method's own record
     references: int
-    from_tablet: bool  # most references were never on paper
+    from_tablet: bool  # at least half of the references come from a tablet
     is_disputed: bool = False  # the references are not by one hand, so nothing is accepted
     samples: Sequence[SampleReport] = ()
     warnings: Sequence[str] = ()
     specimen_digest: str = ""
-    imprints: Sequence[bytes] = ()  # of the references, to know their copies by
+    imprints: Sequence[bytes] = ()  # a code for each reference, by which its copies are detected
     imprint_names: Sequence[str] = ()  # the sample behind each imprint, from format 3 on
-    flaw: str | None = None  # that most of the references' captures have
+    flaw: str | None = None  # a `Flaw` that most of the references have
     original_id: str = ""  # set once a newer model has relearned it, since that does not make it another template
 
     @cached_property
@@ -49,11 +49,11 @@ class Template:
         return self.original_id or self.to_bytes()[HEADER_BYTES : HEADER_BYTES + CHECKSUM_BYTES].hex()
 
     def inks(self) -> list[Ink]:
-        """The references, where the method keeps their pictures."""
+        """The references' pictures. Empty for a method that keeps none."""
         return self.learned.decoded_inks() if isinstance(self.learned, KeepsInks) else []
 
     def to_bytes(self) -> bytes:
-        # The method comes first and apart, since its records must be known before the rest can be unpacked.
+        # The method's name is packed separately, since its module must be imported before the rest can be unpacked.
         body = pack([self.method, pack(self)])
         return MAGIC + FORMAT_VERSION.to_bytes(2) + _checksum(body) + body
 
@@ -83,7 +83,7 @@ class Template:
         return template
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Only the owner can read the file, and a crash leaves the old one whole."""
+        """Writes the file atomically, and readable only by its owner."""
         with tempfile.NamedTemporaryFile(dir=Path(path).parent, prefix=".", delete=False) as draft:
             draft.write(self.to_bytes())
             draft.flush()
@@ -96,10 +96,10 @@ class Template:
 
 
 def _with_every_imprint(old: Template) -> Template:
-    """Format 1 had no imprints, and format 2 none of a tablet's references. Neither named them."""
+    """Adds the imprints that older formats lack. Format 1 had none, and format 2 none for a tablet's references."""
     admitted = [sample.name for sample in old.samples if sample.status in ADMITTED]
     imprints = [Imprint.of(ink).code for ink in old.inks()]
-    if len(imprints) != len(admitted):  # it keeps no pictures, or none of its superseded samples and paired traces
+    if len(imprints) != len(admitted):  # the pictures do not match the samples one to one, so they get no names
         return replace(old, imprints=[*old.imprints, *imprints])
     return replace(old, imprints=imprints, imprint_names=admitted)
 

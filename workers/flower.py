@@ -14,9 +14,10 @@ USER = "operator"
 def run_flower(host: str, port: int) -> None:
     settings = load_settings()
     log_as_json("flower")
-    # Through the environment, since anyone on the machine can read a command line.
+    # The password goes through the environment, since anyone on the machine can read a command line.
     os.environ["FLOWER_BASIC_AUTH"] = f"{USER}:{settings.secret('flower_password')}"
-    handlers[:] = [route for route in handlers if not (isinstance(route, tuple) and route[0] == "/metrics")]  # no login
+    # Flower's /metrics would need no login, so it is removed.
+    handlers[:] = [route for route in handlers if not (isinstance(route, tuple) and route[0] == "/metrics")]
     options = [f"--address={host}", f"--port={port}", "--read_only", "--max_tasks=20000", "--logging=none"]
     ignore_users_config = f"--conf={os.devnull}"  # or Flower would run a flowerconfig.py from the current folder
     connect(settings).start(["--quiet", "flower", ignore_users_config, *options])

@@ -1,4 +1,4 @@
-"""Background chores that outlast outages, and the signs of life that each role gives."""
+"""Periodic background jobs that survive outages, and each role's heartbeat."""
 
 import threading
 import time
@@ -14,7 +14,7 @@ AFTER_OUTAGE_SECONDS = 1
 
 
 def repeat(chore: Callable[[], object], seconds: float, stop: threading.Event) -> threading.Thread:
-    """Starts `chore` every `seconds`, or at once where it took longer. An unexpected error ends the thread."""
+    """Runs `chore` in a thread every `seconds`, or back to back if it takes longer. An unexpected error ends it."""
 
     def run() -> None:
         while not stop.is_set():
@@ -33,6 +33,6 @@ def repeat(chore: Callable[[], object], seconds: float, stop: threading.Event) -
 
 def beat(line: Line, *roles: str) -> None:
     if line.settings.heartbeat_file:
-        line.settings.heartbeat_file.touch()  # first, since restarting a process mends no outage of Redis
+        line.settings.heartbeat_file.touch()  # first, since the liveness probe must not fail when Redis is down
     for role in roles:
         line.heartbeats.beat(role)

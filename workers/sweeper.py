@@ -70,7 +70,7 @@ def sweep_scans(line: Line) -> None:
         while not line.scan_jobs.has_room():
             time.sleep(1)
         scans = {line.ids.upload(entry): entry for entry in batch if not (entry.is_deletion or entry.is_folder)}
-        # The backlog first: a job leaves it only after the database knows that it has finished.
+        # The backlog is asked before the database, because a job leaves it only after the database has its result.
         not_pending = line.scan_jobs.unknown_among(list(scans))
         with line.database.read() as db:
             lost = [scans[job] for job in db.uploads.unfinished_among(not_pending)]
@@ -80,7 +80,7 @@ def sweep_scans(line: Line) -> None:
 
 
 def sweep_due_results(line: Line) -> None:
-    """Those whose signer has enrolled, or that were retried."""
+    """Runs again the scans whose signer has enrolled since, and those that `paraph retry` has asked for."""
     ids, position = line.ids, 0
     while True:
         with line.database.read() as db:
@@ -125,7 +125,7 @@ def sweep_outdated_templates(line: Line) -> None:
 
 
 def deliver(webhook: Webhook, line: Line) -> None:
-    """Works until nothing is left, unless another sweeper is at it."""
+    """Feeds the webhook until nothing is left. A lock keeps two sweepers from doing so at once."""
     lock = line.redis.lock("paraph:lock:webhook", timeout=LOCK_SECONDS, blocking=False)
     while lock.acquire():
         try:

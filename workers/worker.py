@@ -20,14 +20,14 @@ from paraph.workers.liveness import beat
 def run_worker(queues: Sequence[str], processes: int) -> None:
     line = the_line()
     for queue in queues:
-        import_module(f"paraph.tasks.{queue}")  # registers its tasks. Verifying alone needs far fewer libraries.
+        import_module(f"paraph.tasks.{queue}")  # registers its tasks; a worker for one queue loads fewer libraries
     # A wrong file of thresholds or models must stop the worker now, and not fail every scan.
     check_rules(line.settings.method)
     profiles()
     signals.setup_logging.connect(lambda **_: log_as_json("worker"), weak=False)
 
     def on_heartbeat(**_: Any) -> None:
-        # Celery's own loop sends this, so it stops where that loop hangs.
+        # Celery's event loop sends this signal, so the heartbeat stops if that loop hangs.
         with suppress(*OUTAGES):
             beat(line, *queues)
             if ENROLL in queues:

@@ -9,7 +9,7 @@ from paraph.synthetic.stock import Stock
 
 
 def _blank_cheque(stock: Stock, rng: np.random.Generator, px_per_mm: float) -> tuple[Sheet, Area]:
-    """A cheque that lacks only its signature, and the field for that."""
+    """Returns a cheque that lacks only its signature, and the area of the signature field."""
     width = rng.uniform(150, 210)
     sheet = Sheet(width, width / rng.uniform(1.95, 2.6), px_per_mm, stock, rng)
     if sheet.chance(0.7):
@@ -21,7 +21,7 @@ def _blank_cheque(stock: Stock, rng: np.random.Generator, px_per_mm: float) -> t
 
 
 def signed_cheque(stock: Stock, rng: np.random.Generator, px_per_mm: float, signatures: list[Pixels | None]) -> Sheet:
-    """None stands for any signature from the stock."""
+    """Each None in `signatures` stands for a random signature from the stock."""
     sheet, (left, top, width, height) = _blank_cheque(stock, rng, px_per_mm)
     for place, signature in enumerate(signatures):
         wide = width * sheet.between(0.35, 1.25) if len(signatures) == 1 else sheet.between(0.16, 0.22) * sheet.width
@@ -61,12 +61,12 @@ def _date(sheet: Sheet, left: float, line: float, is_filled: bool) -> None:
 
 
 def _payment(sheet: Sheet, is_filled: bool) -> float:
-    """Says where its last line lies."""
+    """Draws the payee and the amount. Returns the position of the last line."""
     margin, pitch = sheet.between(5, 14), sheet.between(0.09, 0.125) * sheet.height
     lines = sheet.between(0.25, 0.38) * sheet.height + pitch * np.arange(sheet.rng.integers(2, 4))
     lines = lines[lines < 0.58 * sheet.height]
     figures_row, figures_left = sheet.rng.integers(len(lines)), sheet.between(0.7, 0.78) * sheet.width
-    # Real names look just like signatures, so only their place on the cheque can tell them apart.
+    # A handwritten payee's name looks just like a signature, so only its position can tell them apart.
     hand = sheet.stock.signatures if sheet.chance(0.4) else sheet.stock.words
     for row, line in enumerate(lines):
         left = sheet.print("words" if row else "payee", margin, line, sheet.between(2, 3.2)) if row < 2 else margin

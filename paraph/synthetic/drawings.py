@@ -1,4 +1,4 @@
-"""Things of lines and edges that nobody wrote: charts, tables, codes, emblems and heaps of objects."""
+"""Line art that is not handwriting, as negative examples: charts, tables, codes, emblems and heaps of objects."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ SIDE_PX = 320
 
 
 def drawing(stock: Stock, rng: np.random.Generator) -> Pixels:
-    """The cover of any one of them."""
+    """The ink coverage of one drawing of a random kind."""
     if rng.random() < 0.25 and (symbols := stock.labels.get("symbol")):
         return any_of(symbols, rng)
     if rng.random() < 0.15:

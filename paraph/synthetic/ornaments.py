@@ -1,4 +1,4 @@
-"""What else is on documents: security grounds, logos, photographs, stamps, bar codes and stray marks."""
+"""Other things on documents: security backgrounds, logos, photographs, stamps, bar codes and stray marks."""
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ from paraph.synthetic.stock import any_of
 
 
 def security_ground(sheet: Sheet) -> None:
-    """Goes on first."""
+    """Draws the background pattern, so it must be called before anything else is drawn."""
     shade = sheet.between(0.04, 0.2) if sheet.chance(0.7) else sheet.between(0.2, 0.45)
     any_of((_waves, _rosette, _ribbons, _tiles, _clouds), sheet.rng)(sheet, shade)
 
@@ -70,7 +70,7 @@ def photograph(sheet: Sheet, area: Area) -> None:
 
 
 def dead_leaves(rng: np.random.Generator) -> Pixels:
-    """Ellipses of all sizes in a heap, whose edges and shades are distributed as a real picture's are."""
+    """The dead leaves model: overlapping ellipses of all sizes, with the edge statistics of a natural image."""
     picture: Pixels = np.full((160, 160), rng.integers(256), np.uint8)
     sizes = np.sort(rng.pareto(1.2, rng.integers(30, 400)).clip(max=30))[::-1]
     for size, (x, y, wide, high, angle, shade) in zip(sizes, rng.random((len(sizes), 6)).tolist(), strict=True):

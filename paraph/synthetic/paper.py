@@ -14,7 +14,7 @@ from paraph.units import WORKING_DPI
 
 
 def cover_of(trace: Trace) -> Pixels:
-    """The ink that a ballpoint leaves, at 300 dpi."""
+    """The ink coverage that a ballpoint would leave, from 0 to 255, at 300 dpi."""
     skeleton = trace_skeleton(trace)
     if skeleton is None:
         raise ValueError("The pen never moved.")

@@ -1,4 +1,4 @@
-"""What a scanner or a fax makes of a sheet."""
+"""Simulates the degradation of a scanner or a fax."""
 
 import cv2
 import numpy as np

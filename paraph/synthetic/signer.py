@@ -18,7 +18,7 @@ LETTER_MM = 4.5
 
 @dataclass(frozen=True, eq=False)
 class Word:
-    """What the hand intends between two pen lifts."""
+    """The motor plan for the writing between two pen lifts."""
 
     targets: Floats  # complex, in mm
     bends: Floats  # how far each arc turns, in radians
@@ -30,7 +30,7 @@ class Word:
         return Word(self.targets + slips + 0.4 * drift.cumsum(), bends, self.haste * haste)
 
     def written(self) -> Floats:
-        """(x, y, pressure) at even times."""
+        """The pen's path, sampled at even times. Shape (points, 3): x, y and pressure."""
         starts = np.arange(len(self.bends))[:, None]
         times = np.arange(0.4, len(self.bends) + 1.2, 1 / SAMPLES_PER_MOVEMENT)
         done = ndtr(np.log((times - starts).clip(1e-9)) / self.haste)
@@ -53,7 +53,7 @@ class Signer:
         return _trace([word.varied(rng, 0.3) for word in self._words], rng)
 
     def forge(self, attempt: int) -> Trace:
-        """By someone who has seen the signature: the same letters, slower, in other proportions."""
+        """A skilled forgery: the same letters, written more slowly and in other proportions."""
         rng = np.random.default_rng([self.seed, 2, attempt])
         return _trace([word.varied(rng, 1.0, haste=0.75) for word in self._words], rng)
 

@@ -31,7 +31,7 @@ LABELS = {
 
 @dataclass(frozen=True)
 class Stock:
-    """Every strip is the cover of ink, from 0 to 255, cropped close."""
+    """Each strip is a tightly cropped picture of ink coverage, from 0 to 255."""
 
     labels: dict[str, list[Pixels]]  # printed: the kinds of LABELS, and "prose" and "number"
     words: list[Pixels]  # handwritten
@@ -44,7 +44,7 @@ def any_of(items: Sequence[Item], rng: np.random.Generator) -> Item:
 
 
 def plain_stock(rng: np.random.Generator) -> Stock:
-    """Needs no fonts and no corpus: Pillow's own face, and the scrawl of synthetic signers."""
+    """A stock that needs no fonts and no corpus. It uses Pillow's own font, and synthetic signers for handwriting."""
     face = ImageFont.load_default(PRINT_PX)
     scrawls = [cover_of(Signer(int(seed)).sign(0)) for seed in rng.integers(10**6, 10**7, 6)]
     figures = [set_in(face, made_up_figures(rng)) for _ in range(6)]
@@ -79,7 +79,7 @@ def set_in(face: Font, text: str) -> Pixels:
 
 
 def by_hand(face: Font, text: str, rng: np.random.Generator) -> Pixels:
-    """A font's letters, made unsteady and drawn again with a ballpoint."""
+    """Imitates handwriting: a font's letters are distorted, and then redrawn with a ballpoint's stroke."""
     strip = np.pad(set_in(face, text), 20)
     rows, columns = np.indices(strip.shape, np.float32)
     knots = rng.normal(0, 4, (2, 3, strip.shape[1] // 40 + 2)).astype(np.float32)

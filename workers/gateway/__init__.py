@@ -28,7 +28,7 @@ def run_gateway(host: str, port: int) -> None:
 
 
 def _application() -> FastAPI:
-    # The interactive pages would load scripts from other sites.
+    # FastAPI's documentation pages are off, because they would load scripts from other sites.
     application = FastAPI(title="paraph", version=version("paraph"), docs_url=None, redoc_url=None)
     for part in (events, health, metrics, api, pages):
         application.include_router(part.router)

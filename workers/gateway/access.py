@@ -1,4 +1,4 @@
-"""Who is asking: the bearer of a token, or a person with a session."""
+"""Authentication and roles. A request comes with a bearer token, or with a person's session cookie."""
 
 import secrets
 from typing import Annotated, Any

@@ -25,7 +25,7 @@ class Layout(BaseModel):
     ports: dict[str, int] = {}
     bucket_settings: dict[str, str] = BucketSettings.model_construct().model_dump()
     postgresql_url: str | None = None
-    sqlite_url: str = Field("", exclude=True)  # follows the folder when that is moved
+    sqlite_url: str = Field("", exclude=True)  # not saved, so that the folder can be moved
     redis_password: Secret
     s3_secret_key: Secret
     scanner_secret_key: Secret
@@ -42,7 +42,7 @@ class Layout(BaseModel):
             layout = cls.model_validate_json(file.read_bytes())
         else:
             layout = cls.model_validate({"bucket_settings": BucketSettings().model_dump()})
-        with ExitStack() as held:  # all at once, or the system could hand out one port twice
+        with ExitStack() as held:  # hold all the ports at once, or the system could hand out one of them twice
             for server in SERVERS:
                 layout.ports[server] = held.enter_context(_listener(layout.ports.get(server, 0))).getsockname()[1]
         layout.save(folder)
@@ -78,7 +78,7 @@ class Layout(BaseModel):
 
 
 def write_private(file: Path, text: str) -> None:
-    """Mode 600 from the first byte, and whole or not at all."""
+    """Writes the file atomically, with mode 600 from the start."""
     draft = file.with_name(f".{file.name}")
     with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
         stream.write(text)
@@ -86,7 +86,10 @@ def write_private(file: Path, text: str) -> None:
 
 
 def _postgresql_asked_for(layout: Layout) -> str | None:
-    """A shell that has loaded another line's settings does not ask for that line's database."""
+    """The PARAPH_DATABASE_URL that the user has set.
+
+    It is ignored if the shell has loaded another line's `env` file.
+    """
     url = os.environ.get("PARAPH_DATABASE_URL", "")
     is_of_another_line = os.environ.get("PARAPH_ADMIN_PASSWORD", layout.admin_password) != layout.admin_password
     return None if is_of_another_line or url.startswith("sqlite:") else url

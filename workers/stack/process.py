@@ -35,7 +35,7 @@ class Process:
 
     def start(self) -> None:
         with self.log.open("ab") as log:
-            # In a session of its own, so that Ctrl-C reaches only the supervisor, which stops the roles in order.
+            # It gets its own session, so that Ctrl-C reaches only the supervisor, which then stops the roles in order.
             self._child = subprocess.Popen(
                 self.command,
                 env=self.environment,
@@ -75,5 +75,5 @@ class Process:
 
 
 def _die_with_parent() -> None:
-    """Otherwise a killed supervisor would leave servers on its data, and the next one would start more."""
+    """Has Linux kill this child if the supervisor dies. Otherwise two sets of servers could end up using one folder."""
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -49,7 +49,7 @@ class LocalLine:
 
 @contextmanager
 def local_line(folder: Path, workers: int, report: Callable[[str], None]) -> Iterator[LocalLine]:
-    """Ready on entry. SIGTERM and a closed terminal raise KeyboardInterrupt, as Ctrl-C does."""
+    """Starts the line, and enters once it is ready. SIGTERM and SIGHUP then raise KeyboardInterrupt, as Ctrl-C does."""
     folder = folder.resolve()
     _make_private(folder)
     _on_stop_signals(signal.default_int_handler)
@@ -63,7 +63,8 @@ def local_line(folder: Path, workers: int, report: Callable[[str], None]) -> Ite
         servers = stack.enter_context(_running(stores(folder, layout)))
         _wait_for(lambda: _is_set_up(line, layout, report), servers)
         layout.save(folder)
-        # Release 0.1 had Redis keep this file. It holds no fact, but legible signatures that no erasure reaches.
+        # Release 0.1 had Redis write an append-only file. Nothing in it is needed, and erasure cannot reach its
+        # signatures.
         shutil.rmtree(folder / "redis" / "appendonlydir", ignore_errors=True)
         ours = stack.enter_context(_running(roles(folder, layout, workers)))
         _wait_for(lambda: _is_ready(line, layout), [*servers, *ours])
@@ -75,7 +76,7 @@ def local_line(folder: Path, workers: int, report: Callable[[str], None]) -> Ite
 
 
 def _make_private(folder: Path) -> None:
-    """Also what exists already, but for a folder that is everyone's, such as /tmp."""
+    """Creates the folders with mode 700, or changes them to it. A shared folder such as /tmp is left as it is."""
     os.umask(0o077)
     for part in (folder, *(folder / name for name in ("database", "logs", "minio", "pids", "redis"))):
         part.mkdir(parents=True, exist_ok=True)
@@ -89,7 +90,7 @@ def _is_set_up(line: Line, layout: Layout, report: Callable[[str], None]) -> boo
         has_accounts = bool(db.accounts.all())
     if not has_accounts:
         put_account(line, ADMIN, Role.ADMINISTRATOR, layout.admin_password)
-    line.heartbeats.forget()  # those of the last run
+    line.heartbeats.forget()  # the heartbeats of the last run would make the line seem ready
     return True
 
 

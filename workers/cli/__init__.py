@@ -22,8 +22,9 @@ from paraph.workers.cli import (
     training,
 )
 from paraph.workers.cli.output import printable
+from paraph.workers.cli.shortcut import arguments_to_verify_one_file
 
-ERROR, CRASH = 2, 3  # 1 means "not accepted"
+ERROR, CRASH, INTERRUPTED = 2, 3, 130  # 1 means "not accepted"
 
 app = typer.Typer(
     help="Checks handwritten signatures: enrol once on a tablet or from paper, then verify scans.",
@@ -44,7 +45,14 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # Windows gives a file or a pipe a code page of 256 letters
     gc.set_threshold(50_000)  # imports make many objects and no garbage
     try:
-        app(prog_name="paraph")
+        if arguments := arguments_to_verify_one_file(sys.argv[1:]):
+            folder.verify(**arguments)
+        else:
+            app(prog_name="paraph")
+    except typer.Exit as ending:
+        sys.exit(ending.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except (ParaphError, OSError) as error:
         print("\n".join(map(printable, f"Error: {error}".split("\n"))), file=sys.stderr)
         sys.exit(ERROR)

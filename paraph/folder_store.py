@@ -11,6 +11,7 @@ from paraph.folders import stamp_of
 from paraph.template import Template
 
 READABLE_CHARACTERS = 100
+MOST_ZEROS = 12
 TEMPLATES_IN_MEMORY = 16
 
 
@@ -56,7 +57,11 @@ class FolderStore:
         return _loaded(files[0], stamp_of(files[0])) if files else None
 
     def why_unknown(self, signer: str) -> str:
-        return f"{self.folder} has no template for {signer!r}. Enrol the signer first."
+        cause = f"{self.folder} has no template for {signer!r}."
+        padded = ("0" * zeros + signer for zeros in range(1, MOST_ZEROS + 1)) if signer.isdecimal() else ()
+        if likely := next((one for one in padded if one in self), None):
+            return f"{cause} It has one for {likely!r}, so a spreadsheet may have dropped the zeros."
+        return f"{cause} Enrol the signer first."
 
     def stamp_of(self, signer: str) -> list[tuple[int, ...]]:
         """Changes whenever the signer's template does."""

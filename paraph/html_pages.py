@@ -8,7 +8,7 @@ from PIL import Image
 
 from paraph.arrays import Pixels
 
-SHADES = 8
+GREYS = (0, 85, 170, 255)  # two bits a pixel keep a page of thousands of signatures small
 
 
 def page_named(package: str, name: str) -> Template:
@@ -19,8 +19,9 @@ def page_named(package: str, name: str) -> Template:
 def ink_url(mask: Pixels, largest: tuple[int, int]) -> str:
     picture = Image.fromarray(~mask)
     picture.thumbnail(largest)
-    step = 255 / (SHADES - 1)
-    return data_url(picture.point(lambda shade: round(round(shade / step) * step)), "PNG")
+    picture = picture.point(lambda shade: shade * len(GREYS) // 256)
+    picture.putpalette([grey for grey in GREYS for _ in "RGB"])
+    return data_url(picture, "PNG", bits=2)
 
 
 def data_url(picture: Image.Image, file_format: str, **options: int) -> str:

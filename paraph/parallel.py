@@ -3,7 +3,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import chain, islice
 from multiprocessing import get_context, parent_process
 from pathlib import Path
@@ -27,9 +27,7 @@ def map_on_all_cores(job: Callable[[Item], Outcome], items: Iterable[Item], chun
     # A fork saves the imports, but would copy other threads' locks without the threads.
     is_alone = THREADS.exists() and len(os.listdir(THREADS)) == 1
     pool = ProcessPoolExecutor(cores, get_context("fork" if is_alone else "spawn"), _end_with_the_parent)
-    rest = iter(items)
-    futures = (pool.submit(_each, job, some) for some in iter(lambda: list(islice(rest, chunk)), []))
-    return _until_done(pool, deque(islice(futures, CHUNKS_PER_CORE * cores)), futures)
+    return _map(pool, job, items, chunk, CHUNKS_PER_CORE * cores)
 
 
 def map_if_worth_it(job: Callable[[Item], Outcome], items: Iterable[Item], fewest: int) -> Iterator[Outcome]:
@@ -41,8 +39,21 @@ def map_if_worth_it(job: Callable[[Item], Outcome], items: Iterable[Item], fewes
     return map_on_all_cores(job, chain(first, rest), chunk=max(1, fewest // 5))
 
 
+def map_in_threads(job: Callable[[Item], Outcome], items: Iterable[Item], threads: int) -> Iterator[Outcome]:
+    """For jobs that wait on a network. In order, and in flat memory."""
+    return _map(ThreadPoolExecutor(threads), job, items, 1, CHUNKS_PER_CORE * threads)
+
+
+def _map(
+    pool: Executor, job: Callable[[Item], Outcome], items: Iterable[Item], chunk: int, ahead: int
+) -> Iterator[Outcome]:
+    rest = iter(items)
+    futures = (pool.submit(_each, job, some) for some in iter(lambda: list(islice(rest, chunk)), []))
+    return _until_done(pool, deque(islice(futures, ahead)), futures)
+
+
 def _until_done(
-    pool: ProcessPoolExecutor, under_way: deque[Future[list[Outcome]]], futures: Iterator[Future[list[Outcome]]]
+    pool: Executor, under_way: deque[Future[list[Outcome]]], futures: Iterator[Future[list[Outcome]]]
 ) -> Iterator[Outcome]:
     try:
         while under_way:

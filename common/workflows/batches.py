@@ -53,12 +53,12 @@ def full_name(line: Line, name: str, is_exact: bool = False) -> str:
         if not found and name.endswith(FIRST) and (first := db.batches.get(name.removesuffix(FIRST))):
             return first.name
         names = [one.name for one in found]
-        if len(found) == 1 and found[0].letter and not is_exact and _has_been_reused(line, db, found[0]):
+        if len(found) == 1 and not is_exact and _has_been_reused(line, db, found[0]):
             names = [f"{names[0]}{FIRST}", f"{names[0]} (2)"]
     if not names:
         raise NotFoundError(f"There is no batch {name!r}. `paraph batches` lists them.")
     if len(names) > 1:
-        raise ConflictError(f"Several cash letters have this name. Say which, as in {names[0]!r} or {names[1]!r}.")
+        raise ConflictError(f"Several batches have this name. Say which, as in {names[0]!r} or {names[1]!r}.")
     return names[0]
 
 
@@ -110,8 +110,10 @@ def items_of(
 
 def _has_been_reused(line: Line, db: Transaction, batch: Opened) -> bool:
     """The bucket is asked too, since tonight's letter may lie there unread while last night's has the name."""
-    if (second := db.batches.get(f"{batch.name} (2)")) and second.letter:
-        return True
+    if second := db.batches.get(f"{batch.name} (2)"):
+        return bool(second.letter) == bool(batch.letter)
+    if not batch.letter:
+        return False
     keys = {batch.name, quote(batch.name)}
     versions = [entry for key in keys for entry in line.buckets.entries(SCANS, key, versions=True) if entry.key == key]
     return len({entry.etag for entry in versions if not entry.is_deletion}) > 1

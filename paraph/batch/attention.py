@@ -14,6 +14,7 @@ class Standing:
     problems: list[str] = field(default_factory=list)  # with their rows and samples
     warnings: list[str] = field(default_factory=list)  # about their template, in the same words for everyone
     cells: dict[str, str] = field(default_factory=dict)  # of their first row
+    is_learning: bool = False  # on the line, so nothing is known of their samples yet
 
     @property
     def needs_attention(self) -> bool:

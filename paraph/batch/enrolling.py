@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from paraph import limits
 from paraph.batch.attention import Standing, problems_with
-from paraph.batch.manifest import Entry
+from paraph.batch.manifest import Entry, contents_of
 from paraph.enrollment.learning import Sample, build_template, read_samples
 from paraph.errors import ConfigurationError, EnrollmentError, LimitError, TemplateError, UnreadableError
 from paraph.folder_store import FolderStore
@@ -18,15 +18,9 @@ TAKEN = "They are enrolled already, from other files, and stay so. To discard th
 
 def enroll_signer(store: FolderStore, method: str, replaces: bool, entries: Sequence[Entry]) -> Standing:
     """`entries` are all of one signer's rows."""
-    first, problems = entries[0], []
-    template, contents = None, []
+    first, template = entries[0], None
+    contents, problems = contents_of(entries)
     try:
-        limits.SAMPLES.check(len(entries))
-        for entry in entries:
-            try:
-                contents.append((entry, entry.content()))
-            except UnreadableError as error:
-                problems.append(_at(entry, error))
         files = _digest_of(content for _, content in contents)
         digest = f"{files} {method} {method_named(method).matcher.fingerprint()}"
         template = _stored(store, first.claim.signer, replaces)
@@ -65,10 +59,6 @@ def _samples_in(contents: Iterable[tuple[Entry, bytes]]) -> list[Sample]:
             samples.append(Sample(entry.name, None, entry.at_its_line(error)))
         limits.SAMPLES.check(len(samples))
     return samples
-
-
-def _at(entry: Entry, error: UnreadableError) -> str:
-    return entry.at_its_line(error if entry.fault else f"{entry.file}: {error}")
 
 
 def _digest_of(contents: Iterable[bytes]) -> str:

@@ -1,8 +1,9 @@
 """A spreadsheet that lists files, each with its signer and what else is claimed of it."""
 
 import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unicodedata import normalize
@@ -10,8 +11,9 @@ from unicodedata import normalize
 from paraph import limits
 from paraph.batch.regions import Region
 from paraph.claims import Claim
-from paraph.errors import SheetError, UnreadableError
+from paraph.errors import LimitError, SheetError, UnreadableError
 from paraph.folders import files_under
+from paraph.scans import cash_letter
 from paraph.sources import load
 from paraph.spreadsheets import Row, Sheet
 
@@ -19,6 +21,7 @@ CLAIM_COLUMNS = ("signer", "signers", "need", "policy", "profile", "household")
 CHEQUE_COLUMNS = ("routing", "account", "serial", "amount", "sequence")
 KNOWN_COLUMNS = ("file", *CLAIM_COLUMNS, "page", "box", *CHEQUE_COLUMNS)
 NOTHING_CLAIMED = Claim("")
+TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,15 @@ class Entry:
         content = load(self.path)
         assert isinstance(content, bytes)
         return self.region.cut_from(content) if self.region else content
+
+    def part(self, offset: int, length: int) -> bytes:
+        with self.path.open("rb") as stream:
+            stream.seek(offset)
+            return stream.read(length)
+
+    def is_cash_letter(self) -> bool:
+        is_whole_file = not (self.fault or self.region) and self.path.is_file()
+        return is_whole_file and cash_letter.recognises(self.part(0, cash_letter.HEAD_BYTES))
 
     def at_its_line(self, cause: object) -> str:
         return f"Line {self.line}: {cause}" if self.line else str(cause)
@@ -70,6 +82,8 @@ class Manifest:
             try:
                 yield from self._entries_in(row)
             except (SheetError, OSError) as error:
+                if _is_total(row):
+                    continue
                 claim = Claim(normalize("NFC", row.cells.get("signer", "")))
                 fault = str(error).removeprefix(f"Line {row.line}: ")
                 yield Entry(row.cells["file"], Path(row.cells["file"]), claim, None, row.line, row.cells, fault)
@@ -117,12 +131,34 @@ def entries_of(files: Iterable[str], claim: Claim) -> list[Entry]:
     return [entry for file in files for entry in _with_folder_opened(Entry(file, Path(file), claim))]
 
 
+def contents_of(entries: Sequence[Entry]) -> tuple[list[tuple[Entry, bytes]], list[str]]:
+    """One signer's specimens as far as they can be read, and what is wrong with the rest."""
+    contents, problems = [], []
+    try:
+        limits.SAMPLES.check(len(entries))
+    except LimitError as error:
+        return [], [entries[0].at_its_line(error)]
+    for entry in entries:
+        try:
+            contents.append((entry, entry.content()))
+        except UnreadableError as error:
+            problems.append(entry.at_its_line(error if entry.fault else f"{entry.file}: {error}"))
+    return contents, problems
+
+
 def _with_folder_opened(entry: Entry) -> list[Entry]:
     if not os.path.isdir(entry.path):
         return [entry]
     if not (paths := list(files_under(entry.path))):
         raise FileNotFoundError(f"The folder {entry.file} holds no files.")
     return [replace(entry, file=os.path.join(entry.file, path.relative_to(entry.path)), path=path) for path in paths]
+
+
+def _is_total(row: Row) -> bool:
+    """Its amount must not count as one more cheque's."""
+    label = next(filter(None, row.cells.values()), "")
+    is_about_nobody = not any(row.cells.get(column) for column in ("signer", "signers", "account"))
+    return is_about_nobody and row.cells["file"] in ("", label) and TOTAL.fullmatch(label) is not None
 
 
 def _spellings_of(file: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from PIL import Image
 
 from paraph.errors import UnreadableError
 from paraph.results import Box
+from paraph.scans import read_pages
 from paraph.spreadsheets import Row
 
 FOUR_NUMBERS = re.compile(r"[\[(]?\s*(\d+)[,; ]+(\d+)[,; ]+([1-9]\d*)[,; ]+([1-9]\d*)\s*[\])]?")
@@ -33,8 +34,6 @@ class Region:
 
     def cut_from(self, content: bytes) -> bytes:
         """As a PNG file, so that the other holders' signatures go nowhere with it."""
-        from paraph.scans import read_pages  # which loads OpenCV
-
         page = next(read_pages(content, self.page), None)
         if page is None:
             raise UnreadableError(f"The file has no page {self.page}.")

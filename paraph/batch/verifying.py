@@ -29,7 +29,7 @@ class Job:
             return self.entry.content()
         if self.cheque.fault:
             raise UnreadableError(self.cheque.fault)
-        return cash_letter.checked_front(_bytes_of(self.entry, self.cheque.offset, self.cheque.length))
+        return cash_letter.checked_front(self.entry.part(self.cheque.offset, self.cheque.length))
 
 
 def jobs_for(entries: Iterable[Entry]) -> Iterator[Job]:
@@ -77,13 +77,6 @@ def _verdict_on(store: FolderStore, job: Job) -> Result:
 
 def _cheques_in(entry: Entry) -> list[cash_letter.Cheque]:
     with suppress(UnreadableError, OSError):  # the job's result will name the cause
-        is_whole_file = not (entry.fault or entry.region) and entry.path.is_file()
-        if is_whole_file and cash_letter.recognises(_bytes_of(entry, 0, cash_letter.HEAD_BYTES)):
+        if entry.is_cash_letter():
             return cash_letter.cheques_in(entry.content())
     return []
-
-
-def _bytes_of(entry: Entry, offset: int, length: int) -> bytes:
-    with entry.path.open("rb") as stream:
-        stream.seek(offset)
-        return stream.read(length)

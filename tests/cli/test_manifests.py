@@ -43,6 +43,7 @@ own.png,1.2E+16,,,,,0010,
 blank.png,007,,,,,0011,
 zoe.png,Zoë,,,,,0012,
 zoe.png,Cy,,,,,0013,
+Total,,,,,,13,
 """
 
 
@@ -114,14 +115,15 @@ def verified(office, enrolled):
 
 def test_each_row_comes_back_with_its_columns_and_its_verdict(verified, template):
     rows = rows_of(verified.stdout)
-    assert list(rows[0])[-5:] == ["serial", "manifest reason", "decision", "score", "reason"]
+    assert list(rows[0])[-5:] == ["serial", "manifest_reason", "decision", "score", "reason"]
     assert [row["serial"] for row in rows] == [f"{number:04}" for number in range(1, 14)]
     assert [row["decision"] for row in rows] == [
         *("accept", "reject", "review", "accept", "reject", "accept", "review"),
         *("unreadable", "unknown_signer", "unreadable", "unsigned", "accept", "reject"),
     ]
-    assert (rows[0]["manifest reason"], float(rows[0]["score"])) == ("'=1+1", paraph.verify(template, genuine(1)).score)
+    assert (rows[0]["manifest_reason"], float(rows[0]["score"])) == ("'=1+1", paraph.verify(template, genuine(1)).score)
     assert "signed by 0012" in rows[2]["reason"]
+    assert "dropped the zeros" in rows[8]["reason"]
     assert (verified.returncode, re.findall(r"Line (\d+):", verified.stderr)) == (1, ["9", "11"])
 
 

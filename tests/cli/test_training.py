@@ -20,7 +20,7 @@ def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpu
     for writer, occasion in product((1, 2), range(3)):
         (name := tmp_path / "devices" / str(writer) / "name").mkdir(parents=True, exist_ok=True)
         (name / f"{occasion}.png").write_bytes(genuine(writer, occasion))
-    write_corpus(tmp_path / "many", writers=20, genuine=3, forged=1)
+    write_corpus(tmp_path / "many", writers=30, genuine=3, forged=1)
     for trace in tmp_path.glob("many/**/*.json"):
         trace.unlink()  # so the template, which is from a tablet, is of a kind that the scorer never saw
     for stage in (

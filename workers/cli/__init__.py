@@ -14,11 +14,13 @@ from paraph.workers.cli import (
     backups,
     batches,
     client,
+    exporting,
     folder,
     mandates,
     measuring,
     serving,
     signers,
+    submitting,
     training,
 )
 from paraph.workers.cli.output import printable
@@ -33,7 +35,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (folder, serving, client, batches, mandates, signers, administration, backups, measuring, training):
+ON_THE_LINE = (serving, submitting, client, batches, exporting, mandates, signers, administration, backups)
+for group in (folder, *ON_THE_LINE, measuring, training):
     app.add_typer(group.commands)
 
 

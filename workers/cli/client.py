@@ -6,17 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Exit, Option, Typer
 
-from paraph.common.records.exports import Records
 from paraph.errors import ParaphError
 from paraph.results import Decision
-from paraph.workers.cli.options import AsJson, Profile, Signer
-from paraph.workers.cli.output import print_table, printable, score_text, with_progress
-from paraph.workers.cli.tables import OutputFile, TableFormat, table_file
+from paraph.workers.cli.options import AsJson
+from paraph.workers.cli.output import print_table, printable, score_text
 
 if TYPE_CHECKING:
     from paraph.common.records.cases import ReviewedResult
@@ -28,36 +25,6 @@ commands = Typer()
 
 FOLLOW_SECONDS = 0.25
 DAY = ["%Y-%m-%d"]
-
-
-@commands.command()
-def submit(
-    signer: Signer,
-    files: Annotated[list[Path], Argument(exists=True, dir_okay=False)],
-    enroll: Annotated[bool, Option("--enroll", help="These are specimens to enrol from, not scans to check.")] = False,
-    urgent: Annotated[bool, Option("--urgent", help="Overtake the backlog.")] = False,
-    signers: Annotated[list[str] | None, Option("--joint", help="A signer of this joint account. Repeat it.")] = None,
-    need: Annotated[str | None, Option(help="How many must sign: any, all or a number. [default: all]")] = None,
-    policy: Annotated[str | None, Option(help="The name of a policy.")] = None,
-    profile: Profile = None,
-) -> None:
-    """Put files in the line's bucket, and print their keys."""
-    from paraph.common.records.keys import in_key
-    from paraph.common.records.scans import metadata_for
-    from paraph.common.stores.buckets import ENROLLMENTS, SCANS
-
-    if enroll:
-        from paraph.common.workflows.enrolling.waiting import together
-
-        bucket, metadata = ENROLLMENTS, together(len(files))
-    else:
-        bucket = SCANS
-        metadata = metadata_for(signers or [], need, policy, profile) | ({"urgent": "true"} if urgent else {})
-    with connected_line(must_be_open=False) as line:
-        for file in with_progress(files, len(files), "Uploading"):
-            key = f"{in_key(signer)}/{file.name}"
-            line.buckets.put(bucket, key, file.read_bytes(), metadata)
-            print(f"{line.buckets.names[bucket]}/{printable(key)}")
 
 
 @commands.command()
@@ -82,27 +49,6 @@ def results(
         for result in chosen:
             text = "  ".join(map(printable, _row(result)))
             print(json.dumps(result.model_dump(mode="json")) if as_json else text, flush=follow)
-
-
-@commands.command()
-def export(
-    records: Records,
-    file_format: TableFormat = None,
-    output: OutputFile = None,
-    batch: Annotated[str | None, Option(help="Only this batch's.")] = None,
-    day: Annotated[datetime | None, Option(formats=DAY, help="Only those of this day, in UTC.")] = None,
-    since: Annotated[datetime | None, Option(formats=DAY, help="From this day on.")] = None,
-    until: Annotated[datetime | None, Option(formats=DAY, help="Up to and with this day.")] = None,
-) -> None:
-    """Print results, reviews or people to contact: as CSV, JSON lines, or a workbook that keeps numbers whole."""
-    from paraph.common.records.listings import Selection
-    from paraph.common.workflows.batches import full_name
-    from paraph.common.workflows.export import export
-
-    on, first, last = (moment.date() if moment else None for moment in (day, since, until))
-    with table_file(output, file_format, has_mark=True) as (file, file_format), connected_line() as line:
-        selection = Selection(day=on, batch=full_name(line, batch) if batch else None, since=first, until=last)
-        export(line, records, file_format, selection, file)
 
 
 @commands.command()

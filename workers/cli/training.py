@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 commands = Typer(name="train", help="Remake the shipped models from a corpus.", no_args_is_help=True)
 
-FEWEST_WRITERS = 20
+FEWEST_WRITERS = 30  # from here on, the thresholds keep their promise for other writers
 ModelFolder = Annotated[Path, Option("--out", file_okay=False, help="Where the models go.")]
 Steps = Annotated[int | None, Option(min=1, help="[default: as for the shipped models]")]
 Seed = Annotated[int, Option(min=0)]

@@ -13,6 +13,8 @@ UPLOADS = {
     "/api/v1/enrollments/check",
     "/api/v1/enrollments/cut",
     "/api/v1/mandates",
+    "/api/v1/manifests/scans",
+    "/api/v1/manifests/enrollments",
     "/events",
 }
 HEADERS = [

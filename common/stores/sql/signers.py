@@ -103,6 +103,10 @@ class Signers(Queries):
     def note_erasure(self, signer_id: str, by: str, at: datetime) -> None:
         self._add(erasures, {"signer_id": signer_id, "erased_by": by, "erased_at": at})
 
+    def was_erased_after(self, signer_id: str, moment: datetime) -> bool:
+        is_so = (erasures.c.signer_id == signer_id) & (erasures.c.erased_at > moment)
+        return self._run(select(erasures.c.signer_id).where(is_so)).first() is not None
+
 
 class Samples(Queries):
     def get(self, sample_id: str) -> StoredSample | None:

@@ -5,7 +5,18 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from paraph.workers.gateway.api import batches, cases, mandates, policies, reasons, results, scans, signers
+from paraph.workers.gateway.api import (
+    batches,
+    cases,
+    corpus,
+    mandates,
+    manifests,
+    policies,
+    reasons,
+    results,
+    scans,
+    signers,
+)
 
 
 class Error(BaseModel):
@@ -25,5 +36,5 @@ CAUSES = {
 ERRORS: dict[int | str, dict[str, Any]] = {code: {"model": Error, "description": why} for code, why in CAUSES.items()}
 
 router = APIRouter(prefix="/api/v1", responses=ERRORS)
-for part in (scans, results, cases, signers, policies, reasons, batches, mandates):
+for part in (scans, manifests, results, corpus, cases, signers, policies, reasons, batches, mandates):
     router.include_router(part.router)

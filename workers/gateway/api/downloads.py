@@ -27,11 +27,15 @@ def download(name: str, file_format: Format, write: Callable[[IO[bytes]], object
     file = TemporaryFile()  # noqa: SIM115  It is closed when it has been sent, or with its last reference
     file.write(file_format.mark)
     write(file)
+    return attachment(file, f"{name}.{file_format}", MEDIA_TYPES[file_format])
+
+
+def attachment(file: IO[bytes], name: str, media_type: str) -> StreamingResponse:
     headers = {
-        "Content-Disposition": f'attachment; filename="{quote(name, safe="")}.{file_format}"',
+        "Content-Disposition": f'attachment; filename="{quote(name, safe="")}"',
         "Content-Length": str(file.seek(0, 2)),
     }
-    return StreamingResponse(_chunks_of(file), 200, headers, MEDIA_TYPES[file_format])
+    return StreamingResponse(_chunks_of(file), 200, headers, media_type)
 
 
 def _chunks_of(file: IO[bytes]) -> Iterator[bytes]:

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import commands, engine, line, memory, stores
+from benchmarks import commands, engine, line, manifests, memory, stores
 from benchmarks.measuring import Crops, Row
 from paraph.workers.cli.output import print_table, with_progress
 
 PARTS = {
     "engine": engine.measure,
     "commands": commands.measure,
+    "manifests": manifests.measure,
     "line": line.measure,
     "postgresql": line.measure_on_postgresql,
     "workers": line.measure_workers,

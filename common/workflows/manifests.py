@@ -115,9 +115,8 @@ def metadata_of(entry: Entry, batch: str | None) -> dict[str, str]:
     carried = {column: text for column, text in entry.cells.items() if column not in KNOWN_COLUMNS}
     if _doubt_about_amount(entry):
         carried["amount"] = entry.cells["amount"]  # so that the list shows what was typed
-    cheque = {column: entry.cells.get(column) for column in CHEQUE_COLUMNS}
-    rules = (claim.signers, claim.need, claim.policy, claim.profile, claim.household)
-    return metadata_for(*rules, carried, batch=batch, **cheque)
+    texts = {column: entry.cells.get(column) for column in CHEQUE_COLUMNS} | {"batch": batch}
+    return metadata_for(claim.signers, claim.need, claim.policy, claim.profile, claim.household, carried, **texts)
 
 
 def digest_of(content: bytes) -> str:

@@ -1,23 +1,21 @@
 """Peak memory under the largest inputs that the limits allow. Each process must stay under 1 GB."""
 
-import io
 import re
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import urllib3
-from PIL import Image
 
-from benchmarks.line import processes
+from benchmarks.line import cpu_seconds, processes
 from benchmarks.measuring import Crops, Row
 from paraph import limits
 from tests.commands import eventually
 from tests.line.running import RunningLine
-from tests.signatures import cheque, genuine, opened, session_of
+from tests.signatures import cheque, genuine, opened, saved, session_of
 
-UPLOADS, SIGNERS, SIGNATURES = 3, 20, (45, 450)
+UPLOADS, SIGNERS = 3, 20
+DOCUMENTS = ((SIGNERS, 45, 1), (SIGNERS, 450, 1), (1, 1000, 2))  # signers, pages, and signatures on each page
 PATIENCE_SECONDS = 1800
 
 
@@ -28,7 +26,8 @@ def peak_megabytes(line: RunningLine, role: str) -> float:
 
 
 def measure(_: Crops, folder: Path) -> Iterator[Row]:
-    with RunningLine(folder / "line", is_quick=False) as line:
+    """The limit on a step's time is raised, so that a busy machine measures the same memory."""
+    with RunningLine(folder / "line", is_quick=False, PARAPH_STEP_LIMIT_SECONDS=str(PATIENCE_SECONDS)) as line:
         for number in range(SIGNERS):
             line.put_specimen(f"{number}/visit.json", session_of(1 + number))
         for number in range(SIGNERS):
@@ -38,15 +37,15 @@ def measure(_: Crops, folder: Path) -> Iterator[Row]:
 
 
 def _many_signers_and_signatures(line: RunningLine) -> Iterator[Row]:
-    page: Image.Image = opened(cheque(1))
-    for count in SIGNATURES:
-        page.save(document := io.BytesIO(), "TIFF", save_all=True, append_images=[page] * (count - 1))
-        key, began = f"joint/{count}", time.perf_counter()
-        line.put_scan(key, document.getvalue(), signers=",".join(map(str, range(SIGNERS))), need="any")
+    for signers, pages, on_each in DOCUMENTS:
+        page = opened(cheque(*range(1, on_each + 1)))
+        document, key = saved(page, "TIFF", save_all=True, append_images=[page] * (pages - 1)), f"joint/{pages}.tif"
+        before = cpu_seconds(line)["verify"]
+        line.put_scan(key, document, signers=",".join(map(str, range(signers))), need="any")
         [result] = eventually(lambda key=key: line.results(key), PATIENCE_SECONDS, pause=0.5)
-        assert result["signatures"] == count, result["reason"]
-        spent = f"{peak_megabytes(line, 'verify'):.0f} MB, {time.perf_counter() - began:.0f} s"
-        yield f"worker, {SIGNERS} signers by {count} signatures", spent
+        assert result["signatures"] == pages * on_each, result["reason"]
+        spent = f"{peak_megabytes(line, 'verify'):.0f} MB; {cpu_seconds(line)['verify'] - before:.1f} s of CPU"
+        yield f"worker, {signers} signers by {pages * on_each:,} signatures", spent
 
 
 def _large_uploads(line: RunningLine, file: Path) -> Iterator[Row]:
@@ -62,9 +61,11 @@ def _large_uploads(line: RunningLine, file: Path) -> Iterator[Row]:
 
     size = f"{UPLOADS} uploads of {limits.BYTES.most // 2**20} MiB at once"
     for kind in ("scans", "enrollments"):
+        before = cpu_seconds(line)["gateway"]
         with ThreadPoolExecutor(UPLOADS) as senders:
             assert list(senders.map(upload, [f"{kind}?signer=0"] * UPLOADS)) == [202] * UPLOADS
-        yield f"gateway, {size} to /{kind}", f"{peak_megabytes(line, 'gateway'):.0f} MB"
+        spent = f"{peak_megabytes(line, 'gateway'):.0f} MB; {cpu_seconds(line)['gateway'] - before:.1f} s of CPU"
+        yield f"gateway, {size} to /{kind}", spent
         eventually(lambda: len(line.results("0/")) == UPLOADS, PATIENCE_SECONDS, pause=0.5)
     line.wait_until_idle()
     for role in ("verify", "enroll"):

@@ -17,7 +17,7 @@ class StepMessage:
     lease: Lease
     job: str  # the backlog's payload
     comparison: Comparison | None = None
-    progress: bytes = b""  # a packed `Progress`
+    progress: bytes | str = b""  # a packed `Progress`, or the key of the parcel that holds a large one
     begun_at: float = 0  # when the first step renewed the lease
 
     def __repr__(self) -> str:

@@ -16,6 +16,8 @@ from paraph.tasks.message import StepMessage
 from paraph.tasks.progress import Progress, Templates
 from paraph.verification import signatures_of, zone_of
 
+LARGEST_MESSAGE_BYTES = 2**19
+
 
 @step("paraph.preprocess", VERIFY)
 def preprocess(line: Line, message: StepMessage) -> StepMessage | None:
@@ -23,7 +25,7 @@ def preprocess(line: Line, message: StepMessage) -> StepMessage | None:
     match take_in(line, job, failure=begin(line, line.scan_jobs, lease)):
         case Ready() as scan:
             try:
-                progress = pack(_preprocessed(job, scan))
+                progress = _packed(line, _preprocessed(job, scan))
                 return replace(message, job=scan.job.model_dump_json(), comparison=scan.comparison, progress=progress)
             except UnreadableError as error:
                 conclude(
@@ -46,14 +48,14 @@ def preprocess(line: Line, message: StepMessage) -> StepMessage | None:
 def overlay(line: Line, message: StepMessage) -> StepMessage:
     templates, progress = _opened(line, message)
     progress.overlay(templates)
-    return replace(message, progress=pack(progress))
+    return replace(message, progress=_packed(line, progress))
 
 
 @step("paraph.extract", VERIFY)
 def extract(line: Line, message: StepMessage) -> StepMessage:
     templates, progress = _opened(line, message)
     progress.extract(templates)
-    return replace(message, progress=pack(progress))
+    return replace(message, progress=_packed(line, progress))
 
 
 @step("paraph.classify", VERIFY)
@@ -68,10 +70,18 @@ def _preprocessed(job: ScanJob, scan: Ready) -> Progress:
     return Progress.preprocess(scan.templates, signatures_of(scan.content, zone_of(job.profile)[0]))
 
 
+def _packed(line: Line, progress: Progress) -> bytes | str:
+    packed = pack(progress)
+    return packed if len(packed) <= LARGEST_MESSAGE_BYTES else line.parcels.put(packed)
+
+
 def _opened(line: Line, message: StepMessage) -> tuple[Templates, Progress]:
     """If a template or a model has changed since the chain began, the scan starts over. No result mixes two."""
     assert message.comparison is not None
-    templates, progress = {}, unpack(message.progress)
+    packed = line.parcels.take(message.progress) if isinstance(message.progress, str) else message.progress
+    if packed is None:
+        raise OvertakenError("Redis has lost the last step's output.")
+    templates, progress = {}, unpack(packed)
     for signer, template_id in message.comparison.template_ids.items():
         template = line.templates.exactly(signer, template_id)
         if template is None or not progress.fits(template):

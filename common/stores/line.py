@@ -12,6 +12,7 @@ from paraph.common.stores.redis.backlog import Backlog
 from paraph.common.stores.redis.connection import connect
 from paraph.common.stores.redis.heartbeats import Heartbeats
 from paraph.common.stores.redis.metrics import Metrics
+from paraph.common.stores.redis.parcels import Parcels
 from paraph.common.stores.redis.recent_results import RecentResults
 from paraph.common.stores.redis.sessions import Sessions
 from paraph.common.stores.sql.database import Database
@@ -19,6 +20,7 @@ from paraph.common.stores.templates import TemplateStore
 
 VERIFY, ENROLL = "verify", "enroll"
 LINE_ID_KEY = "line-id"  # this object in the bucket `results` ties the buckets to their database
+PARCEL_STEP_LIMITS = 5  # a parcel can wait this many times the limit of one step for its next step
 STATE_SECONDS = 1  # how long a process caches the fact that the line is open
 
 
@@ -32,6 +34,7 @@ class Line:
         self.scan_jobs = Backlog(self.redis, VERIFY, settings.max_backlog)
         self.learning_jobs = Backlog(self.redis, ENROLL)
         self.recent_results = RecentResults(self.redis, settings.results_in_redis_seconds)
+        self.parcels = Parcels(self.redis, PARCEL_STEP_LIMITS * settings.step_limit_seconds)
         self.sessions = Sessions(self.redis)
         self.metrics = Metrics(self.redis)
         self.heartbeats = Heartbeats(self.redis)

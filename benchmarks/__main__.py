@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import commands, engine, line, manifests, memory, stores
+from benchmarks import commands, engine, line, manifests, memory, relearning, stores
 from benchmarks.measuring import Crops, Row
 from paraph.workers.cli.output import print_table, with_progress
 
@@ -18,6 +18,7 @@ PARTS = {
     "postgresql": line.measure_on_postgresql,
     "workers": line.measure_workers,
     "memory": memory.measure,
+    "relearning": relearning.measure,
     "stores": stores.measure,
 }
 

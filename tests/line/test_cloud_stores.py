@@ -7,9 +7,11 @@ import weakref
 
 import pytest
 from minio import Minio
+from minio.commonconfig import GOVERNANCE
 from minio.credentials import AssumeRoleProvider
 from minio.error import S3Error
 from minio.notificationconfig import NotificationConfig, QueueConfig
+from minio.objectlockconfig import DAYS, ObjectLockConfig
 
 from paraph.common.settings import BucketSettings
 from paraph.common.stores.buckets import SCANS, BadObjectError
@@ -66,6 +68,16 @@ def test_two_lines_share_one_store_and_neither_scanner_reaches_the_other(stores,
         scanner.put_object(allowed, "one", io.BytesIO(), 0)
         with pytest.raises(S3Error, match="AccessDenied"):
             scanner.put_object(denied, "one", io.BytesIO(), 0)
+
+
+def test_a_bucket_that_the_user_made_with_object_lock_takes_scans(stores, tmp_path):
+    client = stores.buckets.client
+    client.make_bucket("locked-scans", object_lock=True)
+    client.set_object_lock_config("locked-scans", ObjectLockConfig(GOVERNANCE, 1, DAYS))
+    line = line_for(stores.environment, database_url=f"sqlite:///{tmp_path}/locked", bucket_prefix="locked-")
+    set_up(line, is_minio=False, report=print)
+    stored = line.buckets.put(SCANS, "kept", b"a scan")
+    assert line.buckets.headers(SCANS, "kept", stored.version)["x-amz-object-lock-mode"] == GOVERNANCE
 
 
 def test_setting_up_again_leaves_one_subscription(stores):

@@ -8,10 +8,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import pytest
+import trustme
 from redis import Redis, RedisError
 
 from paraph.common.workflows.setup import set_up
 from paraph.errors import ConfigurationError
+from paraph.tasks.app import connect
 from paraph.workers.stack.programs import find_program
 from tests.commands import eventually
 from tests.line.postgres import free_port
@@ -20,6 +22,10 @@ from tests.line.stores import line_for, stores_alone
 from tests.signatures import fresh, session_of
 
 PASSWORD, WRITTEN_PASSWORD = "p@ss;word", "p%40ss%3Bword"
+OTHER_STORES = dict.fromkeys(("s3_access_key", "s3_secret_key"), "unused") | {
+    "database_url": "sqlite:///unused",
+    "s3_endpoint": "http://127.0.0.1",
+}
 
 
 @pytest.fixture
@@ -117,7 +123,9 @@ def test_sentinel_leads_every_role_to_the_new_primary(stores, pair, start_redis)
         "down-after-milliseconds main 2000",
     ]
     sentinel = start_redis(*(f"sentinel {words}" for words in watch), password="watchman", options=["--sentinel"])
-    hosts = f"127.0.0.1:{sentinel.port},127.0.0.1:{sentinel.port}"
+    stopped = start_redis(options=["--sentinel"])
+    stopped.process.kill()
+    hosts = f"127.0.0.1:{stopped.port},127.0.0.1:{sentinel.port}"
     url = f"redis+sentinel://:{WRITTEN_PASSWORD}@{hosts}/main/2?sentinel_password=watchman"
     with roles_on(stores, PARAPH_REDIS_URL=url) as line:
         check_that_it_enrols_and_verifies(line, "before")
@@ -127,9 +135,27 @@ def test_sentinel_leads_every_role_to_the_new_primary(stores, pair, start_redis)
     assert new.info("keyspace").keys() == {"db2"}
 
 
+def test_sentinel_works_over_tls_and_its_errors_show_no_password(start_redis, tmp_path):
+    authority, primary_port, sentinel_port = trustme.CA(), free_port(), free_port()
+    authority.cert_pem.write_to_path(ca := tmp_path / "ca.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(own := tmp_path / "own.pem")
+    tls = [f"tls-cert-file {own}", f"tls-key-file {own}", f"tls-ca-cert-file {ca}", "tls-auth-clients no"]
+    primary = start_redis(*tls, f"tls-port {primary_port}")
+    watch = [f"sentinel monitor main 127.0.0.1 {primary_port} 1", f'sentinel auth-pass main "{PASSWORD}"']
+    start_redis(*tls, f"tls-port {sentinel_port}", "tls-replication yes", *watch, options=["--sentinel"])
+    url = f"rediss+sentinel://:{WRITTEN_PASSWORD}@127.0.0.1:{sentinel_port}/main?sentinel_password={WRITTEN_PASSWORD}"
+
+    line = line_for({}, **OTHER_STORES, redis_url=url, ca_file=ca)
+    line.heartbeats.check_writable()
+    connect(line.settings).send_task("anything", queue="sent-by-celery")
+    assert primary.llen("sent-by-celery") == 1
+    with pytest.raises(RedisError, match="No master found") as raised:
+        line_for({}, **OTHER_STORES, redis_url=url).redis.ping()  # which does not trust the certificate
+    assert PASSWORD not in str(raised.value)
+
+
 @pytest.mark.parametrize("url", ["localhost:6379", "redis+sentinel://:hush@one,two", "redis+sentinel://:hush@one:x/a"])
 def test_a_wrong_url_is_explained_without_its_password(url):
-    settings = {"database_url": "sqlite:///unused", "s3_endpoint": "http://127.0.0.1", "redis_url": url}
     with pytest.raises(ConfigurationError, match=r"redis\+sentinel://") as raised:
-        line_for({}, **settings, s3_access_key="unused", s3_secret_key="unused")
+        line_for({}, **OTHER_STORES, redis_url=url)
     assert "hush" not in str(raised.value)

@@ -3,9 +3,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import paraph
 from tests.commands import json_lines, run
 from tests.signatures import genuine, session_of
 
@@ -56,6 +58,13 @@ def test_the_folder_commands_need_nothing_that_windows_lacks(tmp_path):
     assert enrolled.returncode == 0, enrolled.stderr
     verified = run("verify", "alice", "scan.png", "--json", **options)
     assert [result["decision"] for result in json_lines(verified)] == ["accept"], verified.stderr
+
+
+def test_every_module_of_the_library_can_be_imported_on_windows(tmp_path):
+    engine = Path(paraph.__file__).parent
+    files = [file.relative_to(engine.parent).with_suffix("") for file in engine.rglob("[a-z]*.py")]
+    modules = [".".join(file.parts) for file in files if file.parts[1] not in (*FOLDERS, "training")]
+    subprocess.run([sys.executable, "-c", f"{AS_ON_WINDOWS}\nimport {', '.join(modules)}"], cwd=tmp_path, check=True)
 
 
 def test_up_says_that_it_cannot_run_on_windows(tmp_path):

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice
@@ -16,7 +16,7 @@ from benchmarks.commands import PARAPH
 from benchmarks.measuring import Crops, Row, cpu_ms
 from paraph.spreadsheets import csv_line
 
-ROWS = (5_000, 50_000)
+SIGNERS, SCANS = (200, 2_000), (5_000, 50_000)
 SAMPLE_SECONDS = 0.5
 
 
@@ -26,23 +26,22 @@ def measure(crops: Crops, folder: Path) -> Iterator[Row]:
         [partial(paraph.enroll, files) for files in crops.references],
         [partial(paraph.verify, templates[writer], scan) for writer, scan in crops.scans],
     )
-    for rows in ROWS:
-        signers = rows // len(crops.references[0])
+    for signers, rows in zip(SIGNERS, SCANS, strict=True):
+        store = folder / str(signers)
         cards = [(file, signer) for signer in range(signers) for file in crops.references[signer % len(templates)]]
+        yield _run("enroll", cards, store, signers * enrolment_ms)
         # Each scan is claimed for another of the signers who share its writer's references, so few templates repeat.
-        rounds = signers // len(templates)
-        scans = enumerate(islice(cycle(crops.scans), rows))
+        rounds, scans = signers // len(templates), enumerate(islice(cycle(crops.scans), rows))
         night = [(scan, writer + row % rounds * len(templates)) for row, (writer, scan) in scans]
-        for command, listed, library_ms in (
-            ("enroll", cards, signers * enrolment_ms),
-            ("verify", night, rows * scan_ms),
-        ):
-            manifest = folder / f"{command}.csv"
-            lines = (csv_line((file.resolve(), signer)) for file, signer in listed)
-            manifest.write_text("".join(["file,signer\n", *lines]), "utf-8")
-            wall, cpu, memory = _cost_of(PARAPH, command, f"--manifest={manifest}", f"--store={folder / str(rows)}")
-            rate = f"{library_ms / 1000 / cpu:.0%} of the library's rate by CPU time"
-            yield f"paraph {command}, {rows:,} rows", f"{wall:.0f} s on {cpu / wall:.1f} cores, {rate}, {memory:.0f} MB"
+        yield _run("verify", night, store, rows * scan_ms)
+
+
+def _run(command: str, rows: Sequence[tuple[Path, int]], store: Path, library_ms: float) -> Row:
+    manifest, lines = store.with_suffix(".csv"), (csv_line((file.resolve(), signer)) for file, signer in rows)
+    manifest.write_text("".join(["file,signer\n", *lines]), "utf-8")
+    wall, cpu, memory = _cost_of(PARAPH, command, f"--manifest={manifest}", f"--store={store}")
+    rate = f"{library_ms / 1000 / cpu:.0%} of the library's rate by CPU time"
+    return f"paraph {command}, {len(rows):,} rows", f"{wall:.0f} s on {cpu / wall:.1f} cores, {rate}, {memory:.0f} MB"
 
 
 def _cost_of(*command: str) -> tuple[float, float, float]:

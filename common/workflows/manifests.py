@@ -1,6 +1,7 @@
 """A manifest's scans go into the line as one batch. Sending it again adds only what is not there yet."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -64,22 +65,25 @@ class Receipt:
 
 
 def delivery_of(line: Line, manifest: Manifest, batch: str | None) -> Delivery:
-    """Goes on with the one that sent some of these files. Tomorrow's manifest under today's name is another batch."""
+    """Resumes the delivery that sent these files. Tomorrow's manifest under today's name starts another batch."""
     rows = sum(1 for _ in manifest)
-    usable = (entry for entry in manifest if not entry.fault)
-    if not (sample := list(islice(usable, 0, None, rows // ROWS_SAMPLED + 1))):
-        first = next(iter(manifest))
-        raise SheetError(f"No row can be sent. {first.at_its_line(first.fault)}")
+    step = rows // ROWS_SAMPLED + 1
+    if not (sample := list(islice((entry for entry in manifest if not entry.fault), 0, None, step))):
+        first = next(iter(manifest), None)
+        raise SheetError(f"No row can be sent. {first.at_its_line(first.fault) if first else ''}")
     batch, name = batch and composed(batch).strip(), composed(manifest.path.name)
-    for earlier in (_as_stored(line, entry) for entry in sample):
-        its_batch = decode(earlier.get("batch", ""))
-        if DELIVERY in earlier and (its_batch == batch or (not batch and its_batch.startswith(name))):
-            return Delivery(manifest, rows, its_batch, earlier[DELIVERY])
+    stored = (_as_stored(line, entry) for entry in sample)
+    earlier = Counter((decode(one.get("batch", "")), one[DELIVERY]) for one in stored if DELIVERY in one)
     # A run that is stopped before its first upload must find the same delivery again.
-    delivery = digest_of(manifest.sheet.content + b"".join(content for _, content in contents_of(sample[:1])[0]))
+    first_file = b"".join(content for _, content in contents_of(sample[:1])[0])
     with line.database.read() as db:
+        for (its_batch, delivery), hits in earlier.most_common():
+            is_mostly_ours = 2 * hits * step >= db.batches.files(its_batch)[1]
+            if its_batch == batch or (not batch and its_batch.startswith(name) and is_mostly_ours):
+                return Delivery(manifest, rows, its_batch, delivery)
         names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-        return Delivery(manifest, rows, batch or next(one for one in names if not db.batches.files(one)[1]), delivery)
+        batch = batch or next(one for one in names if not db.batches.files(one)[1])
+    return Delivery(manifest, rows, batch, digest_of(manifest.sheet.content + first_file))
 
 
 def send_scans(line: Line, delivery: Delivery, is_urgent: bool = False) -> Iterator[Sent]:
@@ -99,7 +103,8 @@ def send_scans(line: Line, delivery: Delivery, is_urgent: bool = False) -> Itera
 def expect_files(line: Line, batch: str, entries: Iterable[Entry]) -> None:
     """Each is a delivery of its own, so that it counts once however often it is sent."""
     for entry in entries:
-        declare(line, batch, 1, digest_of(_scan_of(entry).encode() + entry.path.read_bytes()))
+        with entry.path.open("rb") as file:
+            declare(line, batch, 1, _scan_of(entry) + hashlib.file_digest(file, "sha256").hexdigest())
 
 
 def key_of(entry: Entry) -> str:

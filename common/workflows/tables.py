@@ -1,5 +1,6 @@
 """Writes records as JSON lines, or as a table in which a spreadsheet takes no text for a formula or a number."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -32,10 +33,19 @@ def write_table(records: Iterable[BaseModel], columns: Sequence[str], file_forma
         spool.seek(0)
         headings = [*columns, *(f"manifest_{name}" if name.lower() in columns else name for name in carried)]
         rows = ([*cells, *map(own.get, carried)] for cells, own in msgpack.Unpacker(spool))
-        if file_format is Format.XLSX:
-            _write_workbook(headings, rows, len(columns), file)
-        else:
-            file.writelines(csv_line(row).encode() for row in chain([headings], rows))
+        write_rows(headings, rows, columns, file_format, file)
+
+
+def write_rows(
+    headings: Sequence[str], rows: Iterator[list[Any]], own_columns: Sequence[str], file_format: Format, file: IO[bytes]
+) -> None:
+    """Only paraph's `own_columns` can hold numbers. A manifest's columns stay text."""
+    if file_format is Format.XLSX:
+        _write_workbook(headings, rows, own_columns, file)
+    elif file_format is Format.JSON_LINES:
+        file.writelines(f"{json.dumps(dict(zip(headings, row, strict=True)))}\n".encode() for row in rows)
+    else:
+        file.writelines(csv_line(row).encode(errors="replace") for row in chain([headings], rows))
 
 
 def _cells_of(record: BaseModel) -> dict[str, Any]:
@@ -45,7 +55,9 @@ def _cells_of(record: BaseModel) -> dict[str, Any]:
     return cells | {f"review_{name}": value for name, value in (cells.get("review") or {}).items()}
 
 
-def _write_workbook(headings: Sequence[str], rows: Iterator[list[Any]], own_columns: int, file: IO[bytes]) -> None:
+def _write_workbook(
+    headings: Sequence[str], rows: Iterator[list[Any]], own_columns: Sequence[str], file: IO[bytes]
+) -> None:
     from xlsxwriter import Workbook
 
     with TemporaryDirectory() as folder:
@@ -53,8 +65,8 @@ def _write_workbook(headings: Sequence[str], rows: Iterator[list[Any]], own_colu
         bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
         numbers = {
             place: book.add_format({"num_format": NUMBER_FORMATS[heading]})
-            for place, heading in enumerate(headings[:own_columns])
-            if heading in NUMBER_FORMATS
+            for place, heading in enumerate(headings)
+            if heading in NUMBER_FORMATS and heading in own_columns
         }
         while (first := next(rows, None)) or not book.worksheets():
             sheet = book.add_worksheet()

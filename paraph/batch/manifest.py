@@ -108,7 +108,7 @@ class Manifest:
         row.name("account")
         signers, household = (_names_in(row.name(column)) for column in ("signers", "household"))
         claim = Claim(
-            row.name("signer") or next(iter(signers), ""),
+            row.name("signer"),
             signers or self.defaults.signers,
             row.count("need") or self.defaults.need,
             row.text("policy") or self.defaults.policy,

@@ -8,6 +8,7 @@ import subprocess
 from contextlib import closing, suppress
 
 import pytest
+from openpyxl import load_workbook
 from PIL import Image
 
 import paraph
@@ -81,7 +82,7 @@ def office(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def enrolled(office):
-    return run("enroll", "--manifest=in/cards.csv", "--out=attention.csv", cwd=office)
+    return run("enroll", "--manifest=in/cards.csv", "--out=attention.xlsx", cwd=office)
 
 
 def test_enrolling_ends_with_everyone_who_needs_attention(office, enrolled):
@@ -91,7 +92,9 @@ def test_enrolling_ends_with_everyone_who_needs_attention(office, enrolled):
     assert enrolled.returncode == 1
     for said in ("Line 5: There is no file cards/gone.png", "Dee (line 8): not enrolled", "Line 11:", "5 of 7"):
         assert said in enrolled.stdout
-    listed = {row["Name"]: row["attention"] for row in rows_of((office / "attention.csv").read_text("utf-8-sig"))}
+    headings, *rows = load_workbook(office / "attention.xlsx").active.values
+    assert (headings[-3:], rows[0][1]) == (("Name", "references", "attention"), "007")
+    listed = {name: attention for *_, name, _, attention in rows}
     causes = {"Ann": "no file", "Dee": "past the page", "Eve": "No sample", "Fay": "Fewer than 3", "Nobody": "empty"}
     assert all(cause in listed[name] for name, cause in causes.items())
     assert "Bob" not in listed

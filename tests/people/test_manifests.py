@@ -98,7 +98,7 @@ def test_a_manifest_is_one_batch_however_often_it_is_sent_and_tomorrows_is_anoth
     assert "Line 4: The point in '3.000' may mark" in second.stderr
     assert (listed("tray.csv"), versions(line, SCANS, signer)) == ([*sent, ("009", "", "accept", "pay")], 3)
 
-    lay_out(tmp_path, {name: fresh(1) for name in ("a/1.png", "b/1.png", "late.png")})
+    lay_out(tmp_path, {name: fresh(1) for name in ("b/1.png", "late.png")})  # and one that comes again
     assert "paraph batch 'tray.csv (2)'" in send().stdout
     assert "'tray.csv (1)' or 'tray.csv (2)'" in run("batch", "tray.csv", environment=line.environment).stderr
 

@@ -2,11 +2,8 @@
 
 import json
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,16 +17,11 @@ from paraph.workers.cli import options
 from paraph.workers.cli.output import print_table, printable, score_text, with_progress
 
 if TYPE_CHECKING:
-    from paraph.batch.manifest import Manifest
-    from paraph.batch.running import Checked
     from paraph.enrollment.reports import SampleReport
-    from paraph.folder_store import FolderStore
 
 commands = Typer()
 
 DEFAULT_STORE = Path("paraph-templates")
-SIGNERS_WORTH_A_POOL = 5
-ERRORS = (Decision.UNREADABLE, Decision.FAILED)
 Store = Annotated[Path, Option(envvar="PARAPH_STORE", file_okay=False, help="The folder of templates.")]
 MethodName = Annotated[str, Option("--method", envvar="PARAPH_METHOD", help=f"One of: {', '.join(PACKAGES)}.")]
 ReportFile = Annotated[
@@ -51,17 +43,19 @@ def enroll(
     store: Store = DEFAULT_STORE,
     method: MethodName = DEFAULT_METHOD,
     replace: Annotated[bool, Option("--replace", help="Discard a signer's present template.")] = False,
-    out: options.CsvOut = None,
+    out: options.ListFile = None,
 ) -> None:
     """Learn a signer's template, or those of a manifest's signers, and keep it in a folder."""
     from paraph.batch.manifest import NOTHING_CLAIMED, Manifest, entries_of
     from paraph.folder_store import FolderStore
+    from paraph.workers.cli.folder_batches import enroll_manifest
 
     options.check_files_or_manifest(signer, files, manifest)
     options.check_out(out, manifest)
     templates = FolderStore(store)
     if manifest:
-        raise Exit(0 if _enroll_all(Manifest.read(manifest), templates, check_method(method), replace, out) else 1)
+        is_well = enroll_manifest(Manifest.read(manifest), templates, check_method(method), replace, out)
+        raise Exit(0 if is_well else 1)
     assert signer is not None
     if signer in templates and not replace:
         raise EnrollmentError(f"{signer!r} is enrolled already. To discard that template, add --replace.")
@@ -78,7 +72,7 @@ def verify(
     manifest: options.ManifestFile = None,
     store: Store = DEFAULT_STORE,
     as_json: options.AsJson = False,
-    out: options.CsvOut = None,
+    out: options.ListFile = None,
     report: ReportFile = None,
     signers: options.Joint = None,
     need: options.Need = None,
@@ -91,6 +85,7 @@ def verify(
     from paraph.batch.running import check_all
     from paraph.batch.verifying import jobs_for
     from paraph.folder_store import FolderStore
+    from paraph.workers.cli.folder_batches import shown, verify_manifest
 
     options.check_files_or_manifest(signer, files, manifest)
     options.check_out(out, manifest)
@@ -100,15 +95,14 @@ def verify(
     if explain and len(jobs) != 1:
         raise BadParameter("It draws one comparison, so give one scan.", param_hint="--explain")
     if manifest:
-        raise Exit(0 if _verify_all(Manifest.read(manifest, claim), templates, as_json, out, report) else 1)
+        raise Exit(0 if verify_manifest(Manifest.read(manifest, claim), templates, as_json, out, report) else 1)
 
     template = templates.find(claim.signer)
     outcomes = with_progress(check_all(templates, jobs, draws=bool(report)), len(jobs), "Verifying")
-    rows = []
-    for one in _reported(outcomes, report, claim.signer):
-        rows.append((one.job.title, one.result.decision, score_text(one.result.score), one.result.reason))
-        if as_json:
-            _print_json(one)
+    rows = [
+        (one.job.title, one.result.decision, score_text(one.result.score), one.result.reason)
+        for one in shown(outcomes, as_json, report, claim.signer)
+    ]
     if not as_json:
         print_table(("file", "decision", "score", "reason"), rows)
     decisions = {decision for _, decision, *_ in rows}
@@ -148,68 +142,3 @@ def print_enrollment(samples: Sequence["SampleReport"], warnings: Sequence[str])
     print_table(("sample", "status", "fit", "note"), rows)
     for warning in warnings:
         print(f"Warning: {warning}")
-
-
-def _enroll_all(manifest: "Manifest", store: "FolderStore", method: str, replaces: bool, out: Path | None) -> bool:
-    from paraph.batch.enrolling import enroll_signer
-    from paraph.parallel import map_if_worth_it
-    from paraph.workers.cli.listings import report_attention
-
-    rows = manifest.rows_of_signers()
-    job = partial(enroll_signer, store, method, replaces)
-    standings = with_progress(
-        map_if_worth_it(job, manifest.by_signer(rows), SIGNERS_WORTH_A_POOL), len(rows), "Enrolling"
-    )
-    return report_attention(standings, manifest.sheet.columns, out)
-
-
-def _verify_all(
-    manifest: "Manifest", store: "FolderStore", as_json: bool, out: Path | None, report: Path | None
-) -> bool:
-    """Whether all were accepted. The journal stays while there are rows to mend, so that the next run is short."""
-    from paraph.batch.journal import Journal
-    from paraph.batch.running import check_all
-    from paraph.batch.verifying import jobs_for
-    from paraph.workers.cli.listings import csv_rows
-
-    total = sum(1 for _ in jobs_for(manifest)) if sys.stderr.isatty() else 0  # only the progress bar needs it
-    journal, counts, is_done = Journal(manifest.path, store), Counter[Decision](), False
-    listing = csv_rows(out, manifest.sheet.columns, ("decision", "score", "reason")) if out or not as_json else None
-    try:
-        outcomes = with_progress(check_all(store, jobs_for(manifest), journal, bool(report)), total, "Verifying")
-        with listing or nullcontext() as write:
-            for one in _reported(outcomes, report, manifest.path.name):
-                result = one.result
-                counts[result.decision] += 1
-                if write:
-                    write(one.job.entry.cells | {"file": one.job.title}, (result.decision, result.score, result.reason))
-                if as_json:
-                    _print_json(one)
-                if result.decision in ERRORS:
-                    print(printable(result.reason), file=sys.stderr)
-        is_done = not counts.keys() & ERRORS
-    finally:
-        journal.close(is_done)
-    tally = ", ".join(f"{counts[decision]:,} {decision}" for decision in Decision if counts[decision])
-    resumed = f" An earlier run had checked {journal.recalled:,}." if journal.recalled else ""
-    print(f"Checked {counts.total():,}: {tally}.{resumed}", file=sys.stderr)
-    return counts.keys() == {Decision.ACCEPT}
-
-
-def _reported(outcomes: Iterable["Checked"], file: Path | None, title: str) -> Iterator["Checked"]:
-    if file is None:
-        yield from outcomes
-        return
-    from paraph.batch.report import Report
-
-    report = Report()
-    for one in outcomes:
-        report.add(one.result.decision, one.exhibit)
-        yield one
-    report.write(file, title)
-
-
-def _print_json(one: "Checked") -> None:
-    entry, item = one.job.entry, one.job.cheque.item if one.job.cheque else None
-    row = {"line": entry.line, "signer": entry.claim.signer, "columns": entry.cells} if entry.line else {}
-    print(json.dumps({"file": entry.file, "item": item, **row, **asdict(one.result)}), flush=True)

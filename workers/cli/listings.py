@@ -1,54 +1,78 @@
-"""What the commands say of a batch: its rows as CSV, and the signers who need attention."""
+"""What the commands say of a manifest: its rows with their results, and the signers who need attention."""
 
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from paraph.spreadsheets import BYTE_ORDER_MARK, csv_line
+from paraph.batch.attention import Standing
+from paraph.spreadsheets import csv_line
 from paraph.workers.cli.output import printable
+from paraph.workers.cli.tables import table_file
 
-if TYPE_CHECKING:
-    from paraph.batch.attention import Standing
-
-RowWriter = Callable[[Mapping[str, str], Sequence[object]], None]
+Listed = tuple[Mapping[str, str], Sequence[object]]  # a manifest's cells, and those that are added after them
 
 
-@contextmanager
-def csv_rows(file: Path | None, columns: Sequence[str], added: Sequence[str]) -> Iterator[RowWriter]:
-    """Writes a manifest's cells, and more after them. Without a file, to standard output."""
-    with file.open("wb") if file else nullcontext(sys.stdout.buffer) as stream:
+def write_list(listed: Iterable[Listed], columns: Sequence[str], added: Sequence[str], out: Path | None) -> None:
+    """Writes a file whole, in the format that its name asks for. Without a file, prints CSV as the rows come."""
+    headings = [*(f"manifest_{column}" if column.lower() in added else column for column in columns), *added]
+    rows = ([*map(cells.get, columns), *more] for cells, more in listed)
+    if out:
+        from paraph.common.workflows.tables import write_rows
 
-        def write(cells: Mapping[str, str], more: Sequence[object]) -> None:
-            stream.write(csv_line([*(cells.get(column, "") for column in columns), *more]).encode(errors="replace"))
-            stream.flush()
+        with table_file(out, None, has_mark=True) as (file, file_format):
+            write_rows(headings, rows, added, file_format, file)
+        return
+    is_watched = sys.stdout.isatty()
+    for line in chain([csv_line(headings)], map(csv_line, rows)):
+        if is_watched:
+            print(printable(line.rstrip()))  # which keeps the rows above the progress bar
+        else:
+            sys.stdout.buffer.write(line.encode(errors="replace"))
+            sys.stdout.buffer.flush()
 
-        stream.write(BYTE_ORDER_MARK.encode() if file else b"")
-        write({column: f"manifest_{column}" if column.lower() in added else column for column in columns}, added)
-        yield write
+
+def report_attention(standings: Iterable[Standing], columns: Sequence[str], out: Path | None) -> bool:
+    """Returns False if any row or sample had a problem."""
+    report = _Attention()
+    in_need = ((one.cells, (one.references, " ".join(one.problems + one.warnings))) for one in report.among(standings))
+    if out:
+        write_list(in_need, columns, ("references", "attention"), out)
+    else:
+        deque(in_need, maxlen=0)
+    report.print()
+    return not report.problems
 
 
-def report_attention(standings: Iterable["Standing"], columns: Sequence[str], out: Path | None) -> bool:
-    """False if any row or sample had a problem. Those with a mere warning are listed together under it."""
-    problems, warned, enrolled, signers, in_need, learning = [], defaultdict(list), 0, 0, 0, 0
-    with csv_rows(out, columns, ("references", "attention")) if out else nullcontext() as write:
+class _Attention:
+    """Signers who have the same warning are listed together under it, since they may be thousands."""
+
+    def __init__(self) -> None:
+        self.problems: list[list[str]] = []
+        self._warned: dict[str, list[str]] = defaultdict(list)
+        self._counts: Counter[str] = Counter()
+
+    def among(self, standings: Iterable[Standing]) -> Iterator[Standing]:
+        """Notes them all, and passes on those who need attention."""
         for one in standings:
-            signers += bool(one.signer)
-            enrolled += bool(one.references)
-            learning += one.is_learning
-            in_need += bool(one.signer) and one.needs_attention
+            if one.signer:
+                states = {"enrolled": one.references, "learning": one.is_learning, "in need": one.needs_attention}
+                self._counts.update(["signers", *(state for state, applies in states.items() if applies)])
             name = f"{one.signer} (line {one.line})" if one.signer else "No signer"
             if one.problems:
-                problems.append([name + ("" if one.references or one.is_learning else ": not enrolled"), *one.problems])
+                is_left_out = one.signer and not (one.references or one.is_learning)
+                self.problems.append([f"{name}: not enrolled" if is_left_out else name, *one.problems])
             for warning in one.warnings:
-                warned[warning].append(name)
-            if write and one.needs_attention:
-                write(one.cells, (one.references, " ".join([*one.problems, *one.warnings])))
-    for heading, *details in [*problems, *([warning, ", ".join(names)] for warning, names in warned.items())]:
-        print(*map(printable, [heading, *details]), sep="\n    ")
-    print(f"Signers enrolled: {enrolled:,} of {signers:,}. In need of attention: {in_need:,}.")
-    if learning:
-        print(f"Still being learned: {learning:,}. Run this again to hear of them.")
-    return not problems
+                self._warned[warning].append(name)
+            if one.needs_attention:
+                yield one
+
+    def print(self) -> None:
+        for lines in [*self.problems, *([warning, ", ".join(names)] for warning, names in self._warned.items())]:
+            print(*map(printable, lines), sep="\n    ")
+        counts = self._counts
+        enrolled = f"Signers enrolled: {counts['enrolled']:,} of {counts['signers']:,}."
+        print(f"{enrolled} In need of attention: {counts['in need']:,}.")
+        if counts["learning"]:
+            print(f"Still being learned: {counts['learning']:,}. Run this again to hear of them.")

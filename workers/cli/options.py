@@ -67,6 +67,6 @@ def check_spares(manifest: Path | None, file: Path | None) -> None:
         raise BadParameter("That would overwrite the manifest. Name another file to write.")
 
 
-CsvOut = Annotated[
-    Path | None, Option(dir_okay=False, metavar="FILE.csv", callback=place_to_write, help="Write the list for Excel.")
+ListFile = Annotated[
+    Path | None, Option(dir_okay=False, metavar="FILE", callback=place_to_write, help="Write the list: .csv or .xlsx.")
 ]

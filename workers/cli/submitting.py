@@ -32,7 +32,7 @@ def submit(
     policy: Annotated[str | None, Option(help="The name of a policy.")] = None,
     profile: options.Profile = None,
     wait: Annotated[bool, Option(help="With --manifest --enroll: wait until the signers are learned.")] = True,
-    out: options.CsvOut = None,
+    out: options.ListFile = None,
 ) -> None:
     """Put files in the line's bucket. Run it again to go on with a manifest that was interrupted."""
     from paraph.batch.manifest import Manifest
@@ -94,7 +94,8 @@ def _send_files(entries: list["Entry"], are_specimens: bool, batch: str | None, 
         if batch:
             expect_files(line, batch, entries)
         for entry in with_progress(entries, len(entries), "Uploading"):
-            line.buckets.put(bucket, key_of(entry), entry.path.read_bytes(), metadata)
+            with entry.path.open("rb") as file:
+                line.buckets.put(bucket, key_of(entry), file if file.seekable() else file.read(), metadata)
             print(f"{line.buckets.names[bucket]}/{printable(key_of(entry))}")
 
 

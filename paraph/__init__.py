@@ -45,7 +45,7 @@ __all__ = [
     "verify",
 ]
 
-# Else onnxruntime stores a device id and reports its use to its maker. It reads this when it is first imported.
+# Without this, onnxruntime stores a device id and sends telemetry. It reads the variable when it is first imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that the gateway and `paraph --help` never load OpenCV.

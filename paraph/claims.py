@@ -26,7 +26,7 @@ class Claim:
 
 
 def needed_of(need: str | None, holders: int) -> int | None:
-    """How many must sign. None where `need` makes no sense."""
+    """How many of the holders must sign. None if `need` is not valid."""
     counts = {str(count): count for count in range(1, holders + 1)}
     return (counts | {"any": 1, "all": holders}).get((need or "all").strip().lower())
 

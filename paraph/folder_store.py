@@ -16,13 +16,13 @@ TEMPLATES_IN_MEMORY = 16
 
 
 def file_name_of(signer: str) -> str:
-    """The digest keeps long ids apart, and ids that differ only in case where the file system ignores it."""
+    """A readable name with a digest. That keeps apart ids that are long, or that differ only in case."""
     encoded = quote(signer, safe="", errors="surrogateescape").replace(".", "%2E")
     return f"{encoded[:READABLE_CHARACTERS]}.{hashlib.sha256(encoded.encode()).hexdigest()[:16]}.paraph"
 
 
 def file_names_of(signer: str) -> list[str]:
-    """First that of the composed id, which new templates get. Earlier releases kept an id as it was typed."""
+    """The names that the signer's file may have. New files get the first; earlier releases did not normalise ids."""
     return [*dict.fromkeys(map(file_name_of, (normalize("NFC", signer), normalize("NFD", signer), signer)))]
 
 

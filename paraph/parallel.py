@@ -24,7 +24,7 @@ def map_on_all_cores(job: Callable[[Item], Outcome], items: Iterable[Item], chun
     cores = min(cpu_count(), MOST_PROCESSES)
     if isinstance(items, Sized):
         chunk = max(1, len(items) // (CHUNKS_PER_CORE * cores))
-    # A fork saves the imports, but would copy other threads' locks without the threads.
+    # Forking saves the imports. But it is safe only with no other thread, whose locks would be copied while held.
     is_alone = THREADS.exists() and len(os.listdir(THREADS)) == 1
     pool = ProcessPoolExecutor(cores, get_context("fork" if is_alone else "spawn"), _end_with_the_parent)
     return _map(pool, job, items, chunk, CHUNKS_PER_CORE * cores)

@@ -38,7 +38,7 @@ class Work:
     imprint: Imprint
     model: str
     value: Any
-    flaw: str | None = None  # of the capture
+    flaw: str | None = None  # the capture's `Flaw`, if it has one
 
 
 Works = Mapping[str, Sequence[Work]]  # for each signer, one for each signature
@@ -57,7 +57,7 @@ def preprocess_for_all(templates: Mapping[str, Template], inks: Iterable[Ink]) -
 
 
 def fits(template: Template, work: Work) -> bool:
-    """False for work that a process with other models began."""
+    """False if a process with other models began this work."""
     return work.model == method_named(template.method).matcher.fingerprint()
 
 
@@ -111,7 +111,7 @@ def best_of(template: Template, results: Iterable[Result]) -> Result:
 
 
 def in_doubt(result: Result, reason: str) -> Result:
-    """Hands a result to a person, with its score as it was."""
+    """Changes a result to `review` for this reason, and keeps its score."""
     return replace(result, decision=Decision.REVIEW, reason=reason)
 
 

@@ -48,7 +48,10 @@ def verify_inks(template: Template, inks: Iterable[Ink]) -> Result:
 
 
 def zone_of(profile: str | Zone | None) -> tuple[Zone | None, str | None]:
-    """The zone, and for a name that is unknown the reason to doubt the result."""
+    """Returns the profile's zone.
+
+    For an unknown name it returns no zone, and the reason to send the result to review.
+    """
     if not isinstance(profile, str):
         return profile, None
     zone = profiles().get(profile)

@@ -50,7 +50,7 @@ def _start_of(day: date) -> datetime:
 
 
 def cursor_at(position: int) -> str:
-    """A position is a result's place in the order of finishing."""
+    """Writes a position, which is a result's place in the order of finishing, as the cursor that the API shows."""
     return "{:015}-{:06}".format(*divmod(position, 10**6))
 
 

@@ -9,7 +9,10 @@ from paraph.results import Decision
 
 
 def admit(line: Line, upload: Upload, is_announced: bool = False) -> bool:
-    """False where it is there already or there is no room. It then waits in the bucket, for the sweep."""
+    """Adds the scan to the backlog. Returns False if it is there already, or if the backlog is full.
+
+    A scan that found no room stays in the bucket, and the sweep adds it later.
+    """
     job = ScanJob(**vars(upload) | {"is_announced": is_announced})
     job_id = line.ids.upload(job)
     if job.batch:
@@ -44,7 +47,7 @@ def specimens_changed(line: Line, folder: str) -> None:
 
 
 def learn_again(line: Line, name: str) -> None:
-    """Though the references are the same: after a failure, or to change to the line's present method."""
+    """Has the template learned anew from the same references, after a failure or to change its method."""
     with line.database.write() as db:
         signer = db.signers.get(name)
         db.signers.mark_stale(name, basis=signer.basis if signer.is_copied else "")

@@ -13,7 +13,11 @@ AT_A_TIME = 500
 
 
 def split(line: Line, lease: Lease, letter: CashLetter) -> None:
-    """The letter's own job stays until every cheque has a result. If Redis loses them, the sweep finds it again."""
+    """Adds a job for each cheque.
+
+    The letter's own job stays until every cheque has a result. So if Redis loses these jobs, the sweep finds the letter
+    unfinished, and it is split again.
+    """
     ids, job = line.ids, letter.job
     with line.database.write() as db:
         if (failed := db.results.get(letter.result_id)) and not failed.is_final:

@@ -39,7 +39,7 @@ def report_on(line: Line, name: str, file: str | None = None) -> SignerReport:
 
 
 def results_after(line: Line, selection: Selection, position: int = 0) -> Iterator[tuple[int, ReviewedResult]]:
-    """Each with its position. They are read a page at a time, so memory stays flat."""
+    """Yields each result with its position. They are read a page at a time, so the memory use is constant."""
     while page := page_of_results(line, selection, position, PAGE):
         yield from page
         position = page[-1][0]

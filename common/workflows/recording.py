@@ -35,7 +35,11 @@ def decide_and_conclude(
     templates: Mapping[str, Template],
     works: Mapping[str, Sequence[Work]],
 ) -> None:
-    """Decides again if another of the signer's scans was recorded meanwhile: of two racing copies, one comes first."""
+    """Decides the scan and records its result.
+
+    If another of the signer's scans was recorded meanwhile, it decides again. So of two copies that are processed at
+    the same time, the second always sees the first.
+    """
     job_id = line.ids.upload(job)
     while True:
         with line.database.read() as db:
@@ -77,7 +81,7 @@ def is_for_a_person(result: ScanResult, reviews: Sequence[Review] = ()) -> bool:
 
 
 def _record(db: Transaction, job: str, decided: Decided, audit_share: float) -> tuple[ScanResult, int | None]:
-    """The result that stands, and its position if it is the new one."""
+    """Stores the result unless an earlier one stands. Returns the one that stands, and its position if it is new."""
     for signer, revision in decided.revisions.items():
         db.signers.check_unchanged(signer, revision)
     if under_its_mandate(db, decided.result) != decided.result:

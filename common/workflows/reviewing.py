@@ -40,7 +40,7 @@ def takes_two(db: Transaction, case: Case) -> bool:
 
 
 def decide(line: Line, case_id: str, ruling: Ruling, keep: StoredSample | None = None) -> Review:
-    """A correction first takes back all that the earlier decision did."""
+    """Records a person's decision. A correction first undoes everything that the earlier decision did."""
     with line.database.write() as db:
         if earlier := db.reviews.made_by_request(case_id, ruling):
             return earlier
@@ -68,7 +68,7 @@ def decide(line: Line, case_id: str, ruling: Ruling, keep: StoredSample | None =
 
 
 def decide_and_keep(line: Line, case_id: str, ruling: Ruling, signer: str, specimen: Specimen) -> Review:
-    """The document's signature becomes one of the signer's references. The machine never does this alone."""
+    """Decides a case, and keeps the document's signature as a reference. Only a person can cause that."""
     inks, file = InkStore(line.buckets, line.ids, signer), secrets.token_hex(16)
     report = SampleReport(KEPT_FROM.format(case_id), Status.USED)
     sample = replace(
@@ -83,14 +83,17 @@ def decide_and_keep(line: Line, case_id: str, ruling: Ruling, signer: str, speci
 
 
 def rule_on_sample(line: Line, signer: str, name: str, decision: Verdict, reviewer: str) -> Review:
-    """Admits or retires it, whatever was decided before."""
+    """Admits or retires a sample, whatever was decided about it before."""
     with line.database.read() as db:
         [sample] = _named(db, signer, [name])
     return decide(line, sample.id, Ruling(decision, Desk(reviewer), corrects=True))
 
 
 def start_afresh(line: Line, name: str, chosen: Collection[str], reviewer: str) -> None:
-    """The chosen samples become the only references, and a dispute ends. With none, the next enrolment is a first."""
+    """Makes the chosen samples the only references, and ends a dispute.
+
+    If none is chosen, the next enrolment counts as a first one.
+    """
     with line.database.write() as db:
         signer, kept = db.signers.get(name), _named(db, name, chosen)
         if not signer.is_known:

@@ -25,7 +25,7 @@ def admit(db: Transaction, sample: StoredSample) -> None:
 
 
 def retire(db: Transaction, sample: StoredSample, note: str = RETIRED) -> None:
-    """If a person had let it in, it may since have let in others. Those go before a person too."""
+    """Retires a sample. If a person had admitted it, the samples that were admitted since go to a person again."""
     put_samples(db, [replace(sample, status=Status.RETIRED, note=note, vouched_after=None)])
     if sample.vouched_after is not None:
         later = [one for one in db.samples.of(sample.signer) if one.number > sample.vouched_after and one.is_admitted]
@@ -35,7 +35,7 @@ def retire(db: Transaction, sample: StoredSample, note: str = RETIRED) -> None:
 
 
 def take_back(db: Transaction, case_id: str) -> list[StoredSample]:
-    """Retires what earlier decisions on this document kept as references, and gives those."""
+    """Retires the references that earlier decisions on this document kept, and returns them."""
     kept = db.samples.kept_from(case_id)
     for sample in kept:
         is_present = sample.is_present and sample.origin == Origin.BUCKET
@@ -44,7 +44,7 @@ def take_back(db: Transaction, case_id: str) -> list[StoredSample]:
 
 
 def check_extensible(db: Transaction, name: str) -> None:
-    """Raises ConflictError where one more reference would really be the only one."""
+    """Raises ConflictError if a new reference would replace the signer's template, and not add to it."""
     signer = db.signers.get(name)
     if signer.is_copied and not any(sample.counts for sample in db.samples.of(name)):
         raise ConflictError("The signer's template was copied in, and cannot take more references. Start afresh.")

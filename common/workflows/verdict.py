@@ -59,7 +59,11 @@ def decide(
 
 
 def unless_copied(result: Result, work: Work, earlier: Earlier) -> Result:
-    """The template knows its own references. These are all the signer's samples, retired ones too, and documents."""
+    """Sends a copy to review.
+
+    The engine has checked the template's own references. This also checks all the signer's other samples, including
+    retired ones, and their earlier documents.
+    """
     known = [*earlier.samples, *earlier.documents]
     original = None if result.copied_reference else work.imprint.original_among([code for _, code in known])
     if original is not None and original < len(earlier.samples):
@@ -70,7 +74,7 @@ def unless_copied(result: Result, work: Work, earlier: Earlier) -> Result:
 
 
 def _perhaps_by(holder: str, results: Results) -> list[int]:
-    """The places of all the document's signatures, but for known copies and those that are plainly another holder's."""
+    """The indices of the signatures to remember for this holder: all but known copies and those of other holders."""
     own, places = results.get(holder), []
     for place, column in enumerate(zip(*results.values(), strict=True)):
         is_nobodys = all(result.decision is Decision.REJECT for result in column)

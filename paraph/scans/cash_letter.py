@@ -45,7 +45,7 @@ class Cheque:
     length: int = 0
     imbalance: str | None = None  # where the control records disagree with the cheques around this one
     remark: str | None = None  # on the file as a whole
-    fault: str | None = None  # where this stands for items that the file lacks
+    fault: str | None = None  # set if this entry stands for items that are missing from the file
     missing: int = 0  # how many those are
 
     @property
@@ -72,7 +72,7 @@ def count_pages(content: bytes) -> int:
 
 
 def check_is_single(content: bytes) -> None:
-    """One good cheque must not vouch for the others, be they there or missing."""
+    """Refuses a letter with several items, even if some are missing. One verdict must not vouch for them all."""
     if len(cheques := cheques_in(content)) > 1:
         several = "A cash letter of several cheques has no one verdict. Use `paraph verify` or the line."
         raise UnreadableError(cheques[-1].fault or several)

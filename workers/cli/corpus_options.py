@@ -33,7 +33,7 @@ def name_unreadable(writers: list["Writer"]) -> dict[Path, str]:
 
 
 def tables_of(writers: list["Writer"], methods: list[str], plan: "Plan") -> dict[str, "Table"]:
-    """Methods of one package differ only in their classifier, so they share their trials."""
+    """Runs the trials of each method. Methods that differ only in their classifier share one run."""
     from dataclasses import replace
 
     from paraph.evaluation.table import Table

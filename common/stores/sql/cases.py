@@ -84,7 +84,7 @@ class Cases(Queries):
 
 class Reviews(Queries):
     def add(self, review: Review) -> None:
-        """The revisions of one case come in order."""
+        """Appends a review. A case's reviews must be added in the order of their revisions."""
         self._run(update(reviews).where(reviews.c.id == review.id).values(is_latest=False))
         self._run(insert(reviews), row_of(review))
 

@@ -22,8 +22,8 @@ results = Table(
     Column("file_name", Name),
     Column("finished_at", Moment),
     Column("hour", Integer),
-    Column("number_in_hour", Integer),  # among those with this decision
-    Optional("version", Text),  # where the scan lies now, which a restore or a second upload changes
+    Column("number_in_hour", Integer),  # a serial number among the hour's results with this decision
+    Optional("version", Text),  # the scan's current version id, which a restore or a second upload changes
     Column("is_due", Boolean),  # to be run again
     Column("record", Text),  # the ScanResult, as JSON
     Optional("batch", Name),
@@ -176,7 +176,7 @@ samples = Table(
     Index("samples_by_signer", "signer", "number", unique=True),
     Index("samples_by_case", "kept_from"),
 )
-# What was last seen in the bucket `enrollments`: each folder's digest, and the content of each version.
+# What was last seen in the bucket `enrollments`: a digest of each folder's listing, and of each version's content.
 specimen_folders = Table(
     "specimen_folders",
     metadata,

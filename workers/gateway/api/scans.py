@@ -95,7 +95,7 @@ async def verify(
 
 
 def _store(claim: Claim, file: BinaryIO, is_urgent: bool) -> tuple[Submitted, str]:
-    """Also gives the job's id. It is admitted here, since not every store sends events."""
+    """Stores the scan, and adds it to the backlog without waiting for an event. Returns the answer and the job's id."""
     line, metadata = the_line(), claim.metadata | ({"urgent": "true"} if is_urgent else {})
     if not ((is_letter := cash_letter.recognises(head_of(file))) or claim.names_someone):
         raise UnreadableError("Say whose it is, with `signer` or `account`.")

@@ -19,7 +19,8 @@ router = APIRouter()
 
 HOURS, DAYS = 24, 14
 SCANS_WAITING, CASES_WAITING = "scans waiting", "cases waiting"
-# What a person says who agrees with the machine. To `review` it gave no answer, so that cannot be overruled.
+# For each of the machine's decisions, the person's decision that agrees with it. `review` is no answer, so a person can
+# neither agree with it nor overrule it.
 AGREEING = {"accept": "accept", "reject": "reject", "unsigned": "reject", "held": "reject", "stranger": "reject"}
 OUTCOMES = ("agreed", "overruled", "settled")
 
@@ -49,7 +50,7 @@ def overview(_: Reviewer, request: Request) -> Response:
     days: dict[str, Counter[str]] = {f"{now() - timedelta(ago):%Y-%m-%d}": Counter() for ago in reversed(range(DAYS))}
     by_machine: dict[str, Counter[str]] = {}
     for (day, machine, person), count in sorted(agreement.items()):
-        # Retiring a reference is housekeeping: the machine had put no question.
+        # Retiring a reference answers no question that the machine asked, so it is not counted.
         if day in days and (machine in AGREEING or machine == Decision.REVIEW):
             days[day]["settled" if machine not in AGREEING else OUTCOMES[AGREEING[machine] != person]] += count
             by_machine.setdefault(machine, Counter())[person] += count

@@ -40,7 +40,7 @@ class Plan:
     references: Sequence[int] = (5,)
     from_tablet: Sequence[bool] = (False, True)
     draws: int = 3
-    varies_pens: bool = False
+    varies_pens: bool | None = False  # None varies them only for writers without their own references
     screens: bool = True  # screening needs a scorer, so it is off while that scorer is being fitted
     keeps_references: bool = True  # if False, a writer's own references join the pool that enrolments are drawn from
 
@@ -72,14 +72,14 @@ def _strangers(writer: Writer, writers: Sequence[Writer]) -> list[Path]:
 
 def _try_writer(plan: Plan, job: tuple[Writer, list[Path]]) -> list[Trial]:
     (writer, strangers), matcher, trials = job, method_named(plan.method).matcher, []
-    read = cache(partial(_read, varies_pens=plan.varies_pens))
+    is_own = plan.keeps_references and bool(writer.references.files)
+    read = cache(partial(_read, varies_pens=not is_own if plan.varies_pens is None else plan.varies_pens))
 
     @cache
     def prepared(scan: Path) -> Any:
         specimen = read(scan)[0].specimen
         return None if specimen is None else matcher.preprocess(specimen.ink)
 
-    is_own = plan.keeps_references and bool(writer.references.files)
     for chosen, genuine, others in _as_enrolled(writer, strangers) if is_own else _drawn(writer, strangers, plan):
         template = _enrolled([sample for file in chosen for sample in read(file)], plan)
         is_traced = chosen[0] in writer.references.traces + writer.genuine.traces

@@ -25,6 +25,8 @@ def fit_rejects(method: str, table: Table, scores: Floats, false_reject: float) 
         source = table.is_scored & (table.from_tablet == from_tablet)
         genuine, strangers = (source & (table.kinds == kind) for kind in (Kind.GENUINE, Kind.RANDOM))
         shift = np.quantile(over_reject[genuine], false_reject, method="inverted_cdf") - STEP
+        if len({trial.scan for trial in table.trials[genuine]}) < 1 / false_reject:
+            shift = min(shift, 0)  # more than that share of new scans would lie under the lowest of so few
         rise = np.quantile(over_accept[strangers], 1 - STRANGERS_ACCEPTED) + STEP if strangers.any() else 0
         default = defaults[count, from_tablet]
         # A score over 0 speaks for the signer, so it is never rejected.

@@ -70,7 +70,7 @@ def office_corpus(corpus, tmp_path_factory):
 
 
 def test_evaluate_measures_the_references_that_the_user_has_and_lists_every_score(office_corpus, tmp_path):
-    finished = run("evaluate", office_corpus, "--no-vary-pens", "--json", "--scores=scores.csv", cwd=tmp_path)
+    finished = run("evaluate", office_corpus, "--json", "--scores=scores.csv", cwd=tmp_path)
     [rates] = json_lines(finished)
     with open(tmp_path / "scores.csv", encoding="utf-8-sig", newline="") as file:
         own = [row for row in csv.DictReader(file) if row["kind"] == "genuine"]

@@ -64,9 +64,20 @@ def test_thresholds_let_through_the_shares_that_were_asked_for():
     assert (rule.reject, rule.accept) == pytest.approx((2 - 2.576, 2.326), abs=0.03)
 
 
+def scans_of(kinds):
+    return Table.of(
+        [Trial("set", "a", (Path("reference"),), False, Path(str(n)), kind, np.ones(1)) for n, kind in enumerate(kinds)]
+    )
+
+
+def test_a_few_genuine_scans_are_no_reason_to_reject_more():
+    [rule] = fit_rejects("elastic", scans_of([Kind.GENUINE] * 20), normal(3, 20), false_reject=0.01)
+    assert rule.reject == thresholds_for("elastic", 1, False).reject
+
+
 @pytest.mark.parametrize("strangers", [-9, 2])
 def test_without_forgeries_the_rejects_are_as_asked_and_only_strangers_raise_the_bar(strangers):
-    table = table_of([(0, kind, np.ones(1)) for kind in (Kind.GENUINE, Kind.RANDOM) for _ in range(2000)])
+    table = scans_of([Kind.GENUINE] * 2000 + [Kind.RANDOM] * 2000)
     [rule] = fit_rejects("elastic", table, np.concatenate([normal(1), normal(strangers)]), false_reject=0.05)
     accept = max(thresholds_for("elastic", 1, False).accept, strangers + 3.09)
     assert (rule.reject, rule.accept) == pytest.approx((1 - 1.645, accept), abs=0.08)

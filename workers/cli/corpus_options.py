@@ -20,7 +20,10 @@ Corpus = Annotated[Path, Argument(help="A folder of [SET/]WRITER/, with genuine/
 Methods = Annotated[list[str] | None, Option("--method", help=f"May be repeated: {', '.join(PACKAGES)}, or all.")]
 Counts = Annotated[list[int] | None, Option("--references", min=1, max=20, help="May be repeated.")]
 Draws = Annotated[int, Option(min=1, help="Enrolments of each writer, from other samples each time.")]
-VaryPens = Annotated[bool, Option(help="Redraw each scan with a random pen, which else may give the label away.")]
+VaryPens = Annotated[
+    bool | None,
+    Option(help="Redraw scans with random pens, which else may give the label away. [default: if no references/]"),
+]
 
 
 def name_unreadable(writers: list["Writer"]) -> dict[Path, str]:

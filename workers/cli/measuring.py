@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
+PENS = {True: "varied at random", False: "as scanned", None: "varied at random, except beside own references"}
 SOURCES = {"both": (False, True), "scans": (False,), "tablet": (True,)}
 
 
@@ -53,7 +54,7 @@ def evaluate(
     references: Counts = None,
     source: Annotated[str, Option(help="Enrol from: scans, tablet or both.")] = "both",
     draws: Draws = 3,
-    vary_pens: VaryPens = True,
+    vary_pens: VaryPens = None,
     cross_validate: Annotated[bool, Option("--cross-validate", help="Refit scorer and thresholds in 5 folds.")] = False,
     report: Annotated[Path, _file_to_write("FILE.html", "Where the report goes.")] = Path("paraph-report.html"),
     scores: Annotated[Path | None, _file_to_write("FILE.csv", "Write every score.")] = None,
@@ -80,7 +81,7 @@ def evaluate(
         scores.write_text("".join(score_list(corpus, outcomes)), "utf-8", errors="replace", newline="")
     protocol = (
         f"Enrolments of each writer without own references: {draws}. "
-        f"Pens: {'varied at random' if vary_pens else 'as scanned'}. "
+        f"Pens: {PENS[vary_pens]}. "
         f"Scorer and thresholds: {'cross-validated' if cross_validate else 'as installed'}."
     )
     report.write_text(html_report(corpus, outcomes, protocol, unreadable), "utf-8", errors="replace")
@@ -95,7 +96,7 @@ def calibrate(
     methods: Methods = None,
     references: Counts = None,
     draws: Draws = 3,
-    vary_pens: VaryPens = True,
+    vary_pens: VaryPens = None,
     out: Annotated[Path, _file_to_write("FILE.json", "Where the thresholds go.")] = Path("paraph-thresholds.json"),
 ) -> None:
     """Set thresholds for your own error rates. --false-reject alone needs no forgeries, and never eases accepts."""

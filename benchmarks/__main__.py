@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import commands, engine, line, manifests, memory, relearning, stores
+from benchmarks import batches, commands, engine, line, manifests, memory, relearning, stores
 from benchmarks.measuring import Crops, Row
 from paraph.workers.cli.output import print_table, with_progress
 
@@ -20,6 +20,7 @@ PARTS = {
     "memory": memory.measure,
     "relearning": relearning.measure,
     "stores": stores.measure,
+    "batches": batches.measure,
 }
 
 

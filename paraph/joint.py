@@ -43,7 +43,7 @@ class Pairing:
             return self.unsigned
         result = min(self.matched.values(), key=lambda one: (STANDING[one.decision], not one.copy_of, one.score))
         if len(self.places) < self.need:
-            reason = f"{self.need} signers must sign, and the document has {len(self.places)} of that many signatures."
+            reason = f"It needs {self.need} signatures, and has only {len(self.places)}."
             result = replace(result, decision=Decision.REJECT, reason=reason)
         if awaits and result.decision is Decision.REJECT:
             return steps.in_doubt(result, f"{result.reason} Some of the named signers have not enrolled.")

@@ -75,7 +75,7 @@ def readings_of(on_us: str, auxiliary: str = "", rule: Rule | None = None) -> li
     after = after if any(before) else ""
     if not shared:
         return []
-    if serial := next((one for one in map(_bare, (auxiliary, after, *earlier)) if one.strip("0")), ""):
+    if serial := next((one for one in map(_bare, (auxiliary.replace("/", ""), after, *earlier)) if one.strip("0")), ""):
         return [Reading(_bare(shared), serial)]
     choices = _choices(shared, rule.digits if rule else None)
     if rule and rule.serial in choices:

@@ -90,6 +90,12 @@ class Batch(BaseModel):
     problems: list[str]  # with the deliveries, the first few
 
     @property
+    def progress(self) -> str:
+        if not self.is_complete:
+            return "not complete"
+        return f"done, but {self.missing.count:,} missing" if self.missing.count else "complete"
+
+    @property
     def has_amounts(self) -> bool:
         return self.expected.without_amount < self.expected.count
 

@@ -21,6 +21,8 @@ from paraph.results import Box, Decision, Thresholds
 METADATA_PREFIX = "x-amz-meta-"
 REPLACEABLE = {Decision.UNKNOWN_SIGNER, Decision.FAILED}
 TEXT_METADATA = ("policy", "profile", "batch", "routing", "account", "serial", "sequence")
+PRESENTED_TWICE = "Presented twice: an earlier item has this account and the serial {}."
+ILLEGIBLE_SERIAL = "The serial is illegible, so the cheque may have been paid already."
 
 
 def now() -> datetime:
@@ -138,7 +140,7 @@ class Upload(BaseModel):
 
     @property
     def is_joint(self) -> bool:
-        """Whether others sign than `signer` alone."""
+        """Whether it has holders of its own, so that `signer` may be a mere account."""
         return bool(self.signers or self.mandate)
 
     @property
@@ -159,8 +161,8 @@ class Upload(BaseModel):
         return min(max(self.mandate.need, asked or 0), holders)
 
     @property
-    def on_us(self) -> str | None:
-        return self.part.on_us if self.part else None
+    def is_cheque(self) -> bool:
+        return bool(self.account) or (self.part is not None and self.part.on_us is not None)
 
     def readings(self, rule: Rule | None = None) -> list[Reading]:
         """What its account and serial may be, the usual reading first."""
@@ -177,15 +179,13 @@ class Upload(BaseModel):
     @property
     def doubts(self) -> list[str]:
         """All the reasons for which a person must see the cheque, whoever signed it."""
-        twice = (
-            self.presented_before and f"Presented twice: an earlier item has this account and the serial {self.serial}."
+        doubts = (
+            PRESENTED_TWICE.format(self.serial) if self.presented_before else None,
+            ILLEGIBLE_SERIAL if "*" in (self.serial or "") else None,
+            self.doubt,
+            self.part.imbalance if self.part else None,
         )
-        illegible = "*" in (self.serial or "") and "The serial is illegible, so the cheque may have been paid already."
-        return [
-            doubt
-            for doubt in (twice, illegible, self.doubt, self.part and self.part.imbalance)
-            if isinstance(doubt, str)
-        ]
+        return [doubt for doubt in doubts if doubt]
 
 
 class ScanJob(Upload):

@@ -17,11 +17,14 @@ from paraph.errors import ConflictError, NotFoundError
 from paraph.results import Decision
 
 PROBLEMS_SHOWN, AT_A_TIME = 20, 200
-FIRST = " (1)"  # of the cash letters under one key, whose batch has the bare key as its name
+FIRST = " (1)"  # of the batches that are named after one file. It is stored under the bare name
 
 
 def declare(line: Line, batch: str, files: int, delivery: str = "", unsent: Sequence[Unsent] = ()) -> None:
-    """Says how many files to expect from one delivery, such as a manifest. It replaces what that one said before."""
+    """Says how many files to expect from one delivery, such as a manifest. It replaces what that one said before.
+
+    Without a delivery it speaks for the whole batch, and replaces every earlier count.
+    """
     batch, rows = composed(batch).strip(), {}
     for number, row in enumerate(unsent):
         fields = vars(Upload.of(row.file, None, "", row.metadata)) | {"signer": row.signer, "batch": batch}
@@ -29,6 +32,8 @@ def declare(line: Line, batch: str, files: int, delivery: str = "", unsent: Sequ
         rows[row_id] = ScanResult(id=row_id, **fields, decision=Decision.UNREADABLE, reason=row.reason)
     with line.database.write() as db:
         db.batches.open(batch)
+        if not delivery:
+            db.batches.forget_counts(batch)
         db.batches.declare(batch, delivery, files)
         db.batches.put_unsent(batch, delivery, rows)
 
@@ -46,7 +51,7 @@ def open_for_letter(line: Line, job: ScanJob, letter: str) -> ScanJob:
 
 
 def full_name(line: Line, name: str, is_exact: bool = False) -> str:
-    """A cash letter's file name will do for its key. Unless it `is_exact`, a name of several letters is refused."""
+    """A cash letter's file name will do for its key. Unless it `is_exact`, a name of several batches is refused."""
     name = composed(name).strip()
     with line.database.read() as db:
         found = [exact] if (exact := db.batches.get(name)) else db.batches.letters_ending(f"/{name}", 2)
@@ -110,11 +115,9 @@ def items_of(
 
 def _has_been_reused(line: Line, db: Transaction, batch: Opened) -> bool:
     """The bucket is asked too, since tonight's letter may lie there unread while last night's has the name."""
-    if second := db.batches.get(f"{batch.name} (2)"):
-        return bool(second.letter) == bool(batch.letter)
-    if not batch.letter:
-        return False
-    keys = {batch.name, quote(batch.name)}
+    if db.batches.get(f"{batch.name} (2)"):
+        return True
+    keys = {batch.name, quote(batch.name)} if batch.letter else set()
     versions = [entry for key in keys for entry in line.buckets.entries(SCANS, key, versions=True) if entry.key == key]
     return len({entry.etag for entry in versions if not entry.is_deletion}) > 1
 

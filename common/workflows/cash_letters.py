@@ -6,7 +6,7 @@ from paraph.common.records.scans import Part, ScanJob
 from paraph.common.stores.line import Line
 from paraph.common.stores.redis.backlog import Lease
 from paraph.common.workflows.intake import CashLetter, NotYet
-from paraph.micr import Account, readings_of
+from paraph.micr import Account
 from paraph.scans.cash_letter import Cheque
 
 AT_A_TIME = 500
@@ -62,8 +62,6 @@ def _job_for(line: Line, letter: CashLetter, cheque: Cheque) -> tuple[str, ScanJ
         None if cheque.fault else cheque.on_us,
         cheque.auxiliary_on_us,
     )
-    account, serial = next(iter(readings_of(cheque.on_us, cheque.auxiliary_on_us)), ("", ""))
-    texts = {"signer": cheque.signer, "routing": cheque.routing, "account": account, "serial": serial}
-    fields = texts | {"amount": cheque.amount, "sequence": cheque.sequence, "item": cheque.item, "part": part}
-    job = letter.job.model_copy(update={name: value or None for name, value in fields.items()} | {"result_id": None})
+    own = {"signer": cheque.signer or None, "item": cheque.item, "part": part, "result_id": None}
+    job = letter.job.model_copy(update={**cheque.fields, **own})
     return line.ids.result(scan_id, job.claim), job

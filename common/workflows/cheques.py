@@ -23,7 +23,7 @@ class Known(NamedTuple):
 
 def under_its_mandate(db: Transaction, upload: Cheque) -> Cheque:
     """Gives the same again until a mandate, a rule or an enrolment changes it. Other scans come back as they are."""
-    if not (upload.account or upload.on_us is not None):
+    if not upload.is_cheque:
         return upload
     readings = upload.readings(db.routing_rules.get(upload.routing or "") if upload.item else None)
     known = [one for reading in readings for one in _known_as(db, upload.routing, reading)]

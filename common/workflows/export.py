@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
+from paraph.batch.manifest import CHEQUE_COLUMNS
 from paraph.common.records.batches import Batch
 from paraph.common.records.cases import Review, ReviewedResult
 from paraph.common.records.exports import Format, Records
@@ -13,7 +14,6 @@ from paraph.common.workflows.contacts import Contact, contacts_among
 from paraph.common.workflows.listing import results_after
 from paraph.common.workflows.tables import write_table
 
-CHEQUE_COLUMNS = ("routing", "account", "serial", "amount", "sequence")
 RESULT_COLUMNS = (
     *("id", "key", "item", "signer", "decision", "score", "reason", "policy", "copy_of", "template", "model"),
     *("received_at", "finished_at", "review_decision", "review_reviewer", "review_decided_at", "review_note"),

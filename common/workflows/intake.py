@@ -74,13 +74,17 @@ Intake: TypeAlias = Ready | Decided | CashLetter | NotYet | Finished
 
 
 def take_in(line: Line, sent: ScanJob, failure: str | None) -> Intake:
-    """`failure` is given once the job has used up its tries."""
+    """`failure` is given once the job has used up its tries.
+
+    The result's id follows from the scan as it was `sent`, so that no change of a mandate makes it another scan.
+    """
     with line.database.read() as db:
         if sent.cheques:
             is_done = db.uploads.count_cheques(line.ids.upload(sent)) >= sent.cheques
             return Finished() if is_done else NotYet.after_waiting(sent)
         job = under_its_mandate(db, sent)
-        signers = [db.signers.get(name) for name in (*job.names, *job.members)]
+        names = job.mandate.holders if job.mandate else job.names
+        signers = [db.signers.get(name) for name in (*names, *job.members)]
     if any(signer.is_stale and not signer.is_being_erased for signer in signers):
         return NotYet.after_waiting(job)
     try:
@@ -124,9 +128,8 @@ def result_id_for(line: Line, upload: Upload, scan_id: str) -> str:
 
 
 def uncompared(upload: Upload, result_id: str, decision: Decision, reason: str) -> ScanResult:
-    return ScanResult(
-        id=result_id, **vars(upload), decision=decision, reason=" ".join([*upload.doubts, reason]).strip()
-    )
+    reason = " ".join([*upload.doubts, reason]).strip()
+    return ScanResult(id=result_id, **vars(upload), decision=decision, reason=reason)
 
 
 def _without_content(line: Line, sent: ScanJob, job: ScanJob, reason: str) -> Decided | Finished:
@@ -159,6 +162,8 @@ def _with_templates(
     reason = next(iter(missing.values()), "" if job.doubt else NO_SIGNER)
     if job.mandate:
         reason = f"The mandate's holder {next(iter(missing))} is needed. {reason}"
+    elif job.account and not job.doubt:
+        reason = f"The account has no mandate. {reason}"
     result = uncompared(job, result_id, Decision.UNKNOWN_SIGNER, reason)
     return Decided(result.model_copy(update={"awaits": tuple(missing) if job.is_joint else ()}), revisions)
 

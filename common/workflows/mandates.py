@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -11,7 +12,8 @@ from paraph.amounts import amount_in
 from paraph.claims import needed_of
 from paraph.common.records.listings import PAGE
 from paraph.common.records.mandates import Changes, Mandate, Replaced, Tier
-from paraph.common.records.scans import signers_in
+from paraph.common.records.scans import ScanJob, signers_in
+from paraph.common.stores.errors import OUTAGES
 from paraph.common.stores.line import Line
 from paraph.common.stores.sql.database import Transaction
 from paraph.common.workflows.admission import run_again
@@ -56,7 +58,7 @@ def put_mandates(line: Line, mandates: Sequence[Mandate], is_trial: bool = False
         for some in _chunks([] if is_trial else [*changes.added, *(one.after for one in changes.changed)]):
             db.mandates.put(some)
             woken += db.results.wake_accounts([mandate.key for mandate in some])
-    run_again(line, woken)
+    _wake(line, woken)
     return changes
 
 
@@ -67,7 +69,7 @@ def remove_mandates(line: Line, accounts: Sequence[str]) -> list[Mandate]:
         for mandate in removed:
             db.mandates.remove(mandate.key)
         woken = db.results.wake_accounts([mandate.key for mandate in removed])
-    run_again(line, woken)
+    _wake(line, woken)
     return removed
 
 
@@ -95,11 +97,16 @@ def set_rule(line: Line, routing: str, rule: Rule | None) -> None:
         if rule:
             db.routing_rules.put(routing, rule)
         woken = db.results.wake_routing(routing)
-    run_again(line, woken)
+    _wake(line, woken)
+
+
+def _wake(line: Line, jobs: Sequence[ScanJob]) -> None:
+    with suppress(*OUTAGES):  # the change is stored, and the sweep finds what is due
+        run_again(line, jobs)
 
 
 def _tier_in(row: Row) -> Tier:
-    holders, need = signers_in(row.name("holders", is_needed=True)), row.count("need")
+    holders, need = signers_in(row.name("holders", is_needed=True).replace("\n", ",")), row.count("need")
     if (needed := needed_of(need, len(holders))) is None:
         named = f"{len(holders)} holder{'s' * (len(holders) != 1)}"
         raise row.error(f"need is {need!r}, and must be any, all or a number. The row names {named}, split at commas.")

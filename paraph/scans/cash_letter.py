@@ -54,6 +54,13 @@ class Cheque:
         readings = readings_of(self.on_us, self.auxiliary_on_us)
         return signer_for(self.routing, readings[0].account) if readings else ""
 
+    @property
+    def fields(self) -> dict[str, str | Decimal | None]:
+        """As results carry them, with the on-us field as it is usually read."""
+        account, serial = next(iter(readings_of(self.on_us, self.auxiliary_on_us)), ("", ""))
+        texts = {"routing": self.routing, "account": account, "serial": serial, "sequence": self.sequence}
+        return {"amount": self.amount, **{name: text or None for name, text in texts.items()}}
+
     def front_in(self, letter: bytes) -> bytes:
         if self.fault:
             raise UnreadableError(self.fault)

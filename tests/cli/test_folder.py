@@ -76,10 +76,11 @@ def test_a_file_name_cannot_steer_the_terminal(folder):
 
 def test_locate_and_a_cash_letter_with_a_result_for_each_cheque(template, tmp_path):
     FolderStore(tmp_path).put("a", template)
-    (tmp_path / "letter").write_bytes(cash_letter([("1/", cheque(1)), ("1/", cheque()), ("1/", None)]))
+    (tmp_path / "letter").write_bytes(cash_letter([("01/7", cheque(1), 250), ("1/", cheque()), ("1/", None)]))
     (tmp_path / "joint").write_bytes(cheque(1, 3))
     results = json_lines(run("verify", "a", "letter", "--store=.", "--json", cwd=tmp_path))
     assert [(one["item"], one["decision"]) for one in results] == [(1, "accept"), (2, "unsigned"), (3, "unreadable")]
+    assert [results[0][field] for field in ("account", "serial", "amount")] == ["01", "7", "2.50"]
     located = run("locate", "missing", "joint", "--json", cwd=tmp_path)
     assert (located.returncode, [box["page"] for box in json_lines(located)]) == (2, [1, 1])
 

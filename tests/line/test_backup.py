@@ -24,6 +24,8 @@ def everything(line):
         "cases": line.cases(),
         "samples": {signer: line.api("GET", f"/signers/{signer}")[1]["samples"] for signer in signers},
         "policies": line.api("GET", "/policies")[1],
+        "mandates": line.api("GET", "/mandates")[1],
+        "batches": line.api("GET", "/batches")[1],
     }
 
 
@@ -39,6 +41,7 @@ def original(tmp_path_factory):
         for case in line.cases()[:7]:
             line.rule(case["id"], "reject")
         line.api("PUT", "/policies/large", {"stricter_by": 0.1})
+        line.api("PUT", "/mandates/99", {"tiers": [{"holders": ["alice"], "need": 1}]})
         for scan in (genuine(1), forged(1)):
             line.put_scan("alice/overwritten", scan, policy="large")
         line.put_scan("night", cash_letter([("88/", cheque(3))]))

@@ -129,6 +129,7 @@ def test_a_failed_cash_letter_that_is_retried_leaves_only_its_cheques(line):
     assert "The check itself failed" in page(line, f"/desk/cases/{case['id']}")
     line.run("retry")
     assert sorted(result["item"] for result in line.wait_for("retried", 2)) == [1, 2]
+    assert line.api("GET", "/batches/retried.x937")[1]["expected"]["count"] == 2
     assert line.api("GET", "/cases")[1]["waiting"] == len(line.cases())
 
 
@@ -137,6 +138,8 @@ def test_the_cheques_of_a_cash_letter_outlast_the_loss_of_redis(line):
     eventually(lambda: line.results("long.x937"), pause=0.01)
     line.redis.flushall()
     assert sorted(result["item"] for result in line.wait_for("long.x937", 100)) == list(range(1, 101))
+    batch = line.api("GET", "/batches/long.x937")[1]
+    assert (batch["is_complete"], batch["expected"]["count"], batch["finished"]["count"]) == (True, 100, 100)
 
 
 def test_a_retry_outlasts_the_loss_of_redis(line):

@@ -12,6 +12,7 @@ from paraph.common.records.scans import metadata_for, now
 from paraph.common.workflows.batches import declare
 from paraph.synthetic.cash_letters import Item, records_of, with_lengths
 from tests.commands import eventually
+from tests.how_to import HowTo
 from tests.people.banking import ROUTING, column, listed, rows_of, summary, tallies
 from tests.people.browsing import PHONE, fits_the_screen
 from tests.signatures import cash_letter, cheque, fresh, fresh_cheque, session_of
@@ -150,3 +151,23 @@ def test_the_page_follows_a_batch_and_leads_to_its_cases(line, signer, log_in):
     assert column(rows_of(download.value.path().read_text()), "outcome") == ["refer", "pay"]
     page.get_by_role("link", name="Waiting for a person").click()
     expect(page.locator("a[href^='/desk?case=']")).to_have_count(1)
+
+
+def test_the_banks_how_to_works_as_written(line, tmp_path):
+    assert line.run("demo", "--files", tmp_path).returncode == 0
+    page = HowTo("bank.md", tmp_path, line.environment)
+    page.follow("Load the cards")
+    assert "Mandates: 1 added" in page.follow("Load the mandates")
+    assert "Expected 9 58,750.00" in " ".join(page.follow("Check a cash letter").split())
+    [large] = [row for row in listed(line, "friday") if row["serial"] == "202"]
+    line.rule(large["id"], "reject")
+    page.follow("Decide the referred ones")
+    outcomes = column(rows_of((tmp_path / "friday.csv").read_text()), "serial", "outcome")
+    assert [one for one in outcomes if one[1] != "refer"] == [
+        ("101", "pay"),
+        ("201", "pay"),
+        ("202", "return"),
+        ("203", "pay"),
+    ]
+    assert load_workbook(tmp_path / "friday-reviews.xlsx").active.max_row == 2
+    assert not page.left

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,19 +20,14 @@ def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
     environment = os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{site}"}
     demo = subprocess.run([site / "bin/paraph", "demo"], env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert demo.returncode == 0, demo.stderr
-    verdicts = {
-        (row[0].partition("/")[2], row[2])
-        for row in map(str.split, demo.stdout.splitlines())
-        if ".tif" in "".join(row[:1])
-    }
-    # A skilled forgery may be close enough for a person to look at.
-    assert verdicts - {("forged.tif", "review")} == {
-        ("genuine-1.tif", "accept"),
-        ("genuine-2.tif", "accept"),
-        ("forged.tif", "reject"),
-        ("stranger.tif", "reject"),
-        ("unsigned.tif", "unsigned"),
-        ("presented-twice.tif", "review"),
-        ("cut-off.tif", "unreadable"),
-        ("never-enrolled.tif", "unknown_signer"),
-    }
+    assert re.findall(r"^(.+?) +\d{7} +\d+ +([\d.]+) +(\w+)", demo.stdout, re.MULTILINE) == [
+        ("genuine", "1250.00", "pay"),
+        ("a skilled forgery", "1250.00", "refer"),
+        ("signed by a stranger", "1250.00", "refer"),
+        ("not signed", "1250.00", "refer"),
+        ("one of two holders", "1250.00", "pay"),
+        ("one of two holders", "25000.00", "refer"),
+        ("both holders", "25000.00", "pay"),
+        ("the first again", "1250.00", "refer"),
+        ("no card on file", "1250.00", "refer"),
+    ]

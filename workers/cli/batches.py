@@ -56,14 +56,14 @@ def batches(count: Annotated[int, Option(min=1, max=10**6, help="How many.")] = 
     with connected_line() as line:
         found = newest(line, 0, count)
     print_table(
-        ("batch", "opened (UTC)", "complete", "expected", "finished", "waiting for a person"),
+        ("batch", "opened (UTC)", "state", "expected", "finished", "waiting for a person"),
         map(_row, found),
     )
 
 
 def _row(found: "Batch") -> tuple[object, ...]:
     counts = (found.expected.count, found.finished.count, found.waiting.count)
-    return found.name, f"{found.opened_at:%Y-%m-%d %H:%M}", "yes" if found.is_complete else "no", *counts
+    return found.name, f"{found.opened_at:%Y-%m-%d %H:%M}", found.progress, *counts
 
 
 def summary_lines(found: "Batch") -> list[str]:
@@ -72,7 +72,7 @@ def summary_lines(found: "Batch") -> list[str]:
         unknown = f"  ({tally.without_amount:,} without an amount)" if amount and tally.without_amount else ""
         return f"  {label:24}{tally.count:>8,}{amount}{unknown}"
 
-    heading = f"Batch {found.name}: {'complete' if found.is_complete else 'not complete'}"
+    heading = f"Batch {found.name}: {found.progress}"
     rows = [row("  " * depth + label, tally) for depth, _, label, tally in found.rows]
     return [printable(line) for line in (heading, *rows, *found.problems)]
 

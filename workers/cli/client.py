@@ -33,6 +33,7 @@ def results(
     decision: Annotated[Decision | None, Option(help="Only those with this decision.")] = None,
     file: Annotated[str | None, Option(help="Only those of a file with this name, in any folder.")] = None,
     day: Annotated[datetime | None, Option(formats=DAY, help="Only those of this day, in UTC.")] = None,
+    batch: Annotated[str | None, Option(help="Only this batch's.")] = None,
     document: Annotated[str | None, Option("--id", help="Only this document, by its id in the logs or Flower.")] = None,
     as_json: AsJson = False,
     follow: Annotated[bool, Option("--follow", help="Go on printing results as they come.")] = False,
@@ -41,7 +42,8 @@ def results(
     from paraph.common.records.keys import composed
     from paraph.common.records.listings import Selection
 
-    selection = Selection(signer and composed(signer), decision, file and composed(file), day.date() if day else None)
+    signer, file, batch = (name and composed(name) for name in (signer, file, batch))
+    selection = Selection(signer, decision, file, day.date() if day else None, batch)
     with connected_line() as line, suppress(KeyboardInterrupt):
         chosen = _of_document(line, selection, document) if document else _listed(line, selection, follow)
         if not (as_json or follow):

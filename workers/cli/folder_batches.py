@@ -83,7 +83,8 @@ def _reported(outcomes: Iterable[Checked], file: Path, title: str) -> Iterator[C
 
 
 def _printed_as_json(one: Checked) -> Checked:
-    entry, item = one.job.entry, one.job.cheque.item if one.job.cheque else None
+    entry, cheque = one.job.entry, one.job.cheque
+    item = {"item": cheque.item, **cheque.fields} if cheque else {"item": None}
     row = {"line": entry.line, "signer": entry.claim.signer, "columns": entry.cells} if entry.line else {}
-    print(json.dumps({"file": entry.file, "item": item, **row, **asdict(one.result)}), flush=True)
+    print(json.dumps({"file": entry.file, **item, **row, **asdict(one.result)}, default=str), flush=True)
     return one

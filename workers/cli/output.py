@@ -6,7 +6,8 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-COLOURS = {"accept": "green", "used": "green", "review": "yellow", "reject": "red", "failed": "red", "stranger": "red"}
+COLOURS = {"pay": "green", "refer": "yellow", "return": "red"}
+COLOURS |= {"accept": "green", "used": "green", "review": "yellow", "reject": "red", "failed": "red", "stranger": "red"}
 
 
 def printable(text: str) -> str:

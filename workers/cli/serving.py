@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from paraph.errors import ParaphError
-from paraph.workers.cli.client import connected_line, print_results
+from paraph.workers.cli.client import connected_line
 
 if TYPE_CHECKING:
     from paraph.workers.stack.supervisor import LocalLine
@@ -33,20 +33,27 @@ class Queue(StrEnum):
 @commands.command()
 def demo(
     keep: Annotated[bool, Option("--keep", help="Leave the line and its pages open until Ctrl-C.")] = False,
+    files: Annotated[
+        Path | None, Option(metavar="NEW_FOLDER", help="Only write its cards, mandates and cash letter there.")
+    ] = None,
 ) -> None:
-    """Run the real line once, on synthetic cheques."""
+    """Run a synthetic bank's night on the real line: cards, mandates, a cash letter and the list."""
+    if files:
+        from paraph.synthetic.bank import write_files
+
+        if files.exists() and any(files.iterdir()):
+            raise ParaphError(f"{files} is not empty. Name a new folder, so that nothing of yours is overwritten.")
+        write_files(files)
+        return
     _refuse_on_windows("demo")
-    from paraph.workers.demo import SAMPLES, SIGNERS, enroll_signers, verify_cheques
+    from paraph.workers.demo import run_a_night
     from paraph.workers.stack.layout import ADMIN
     from paraph.workers.stack.supervisor import local_line
 
     os.environ.pop("PARAPH_DATABASE_URL", None)  # the demo keeps to its own folder
     print("Starting Redis, MinIO, the gateway, the sweeper, Celery workers and Flower...", flush=True)
     with tempfile.TemporaryDirectory(prefix="paraph-demo-") as folder, local_line(Path(folder), 1, _report) as local:
-        print(f"Enrolling {len(SIGNERS)} synthetic signers, each from a tablet session of {SAMPLES} samples...")
-        enroll_signers(local.line)
-        print("Putting their synthetic cheques in the bucket...\n", flush=True)
-        print_results(verify_cheques(local.line))
+        run_a_night(Path(folder) / "bank")
         if keep:
             print(
                 f"\nLog in as {ADMIN} with the password {local.layout.admin_password}. Ctrl-C stops and removes it all."

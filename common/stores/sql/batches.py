@@ -60,6 +60,9 @@ class Batches(Queries):
     def declare(self, name: str, delivery: str, files: int, replaces: bool = True) -> None:
         self._write(batch_deliveries, [{"batch": name, "name": delivery, "files": files}], replaces)
 
+    def forget_counts(self, name: str) -> None:
+        self._run(update(batch_deliveries).where(batch_deliveries.c.batch == name).values(files=0))
+
     def put_unsent(self, name: str, delivery: str, unsent: Mapping[str, ScanResult]) -> None:
         self._run(delete(batch_items).where(ITEM.batch == name, ITEM.unsent_from == delivery))
         rows = (_row(item, one) | {"unsent_from": delivery, "problem": one.reason} for item, one in unsent.items())

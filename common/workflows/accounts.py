@@ -21,13 +21,26 @@ class LockedOutError(ParaphError):
     """There were too many failed logins."""
 
 
-def put_account(line: Line, name: str, role: Role, password: str) -> None:
+def put_account(line: Line, name: str, role: Role, password: str, may_replace: bool = True) -> None:
     if len(password) < SHORTEST_PASSWORD:
         raise ConfigurationError(f"A password needs {SHORTEST_PASSWORD} characters or more.")
     account = Account(name=checked_name(name), role=role, password_hash=HASHER.hash(password))
     with line.database.write() as db:
+        if not may_replace and db.accounts.get(name):
+            raise ConflictError(f"There is an account {name!r} already.")
         db.accounts.put(account)
     line.sessions.forget_failures(_digest(f"account {name}"))
+
+
+def change_account(line: Line, name: str, role: Role | None, password: str | None) -> None:
+    """None leaves the role or the password as it is."""
+    password_hash = HASHER.hash(password) if password else None
+    with line.database.write() as db:
+        if (old := db.accounts.get(name)) is None:
+            raise NotFoundError(f"There is no account {name!r}.")
+        db.accounts.put(Account(name=name, role=role or old.role, password_hash=password_hash or old.password_hash))
+    if password:
+        line.sessions.forget_failures(_digest(f"account {name}"))
 
 
 def remove_account(line: Line, name: str) -> None:

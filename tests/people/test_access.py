@@ -27,6 +27,9 @@ NO_CASE = f"{'0' * 20}-{'0' * 20}"
         ("PUT", "/references", {"reviewer"}),
         ("DELETE", "/signers", set()),
         ("PUT", "/policies/any", set()),
+        ("POST", "/enrollments/cut", {"clerk"}),
+        *((method, path, set()) for path in ("/accounts", "/tokens") for method in ("GET", "POST", "DELETE")),
+        ("PATCH", "/accounts", set()),
     ],
 )
 def test_a_role_may_do_its_own_work_only(line, tokens, method, path, allowed):
@@ -105,6 +108,7 @@ def test_the_api_keeps_to_its_schema(line, tmp_path):
         "--phases=examples,fuzzing",
         "--max-examples=8",
         "--generation-deterministic",
+        "--exclude-tag=accounts",  # it would remove the logins that other tests share
         # A file is any bytes to the schema, and most bytes are no signature.
         "--exclude-checks=positive_data_acceptance",
     ]

@@ -81,7 +81,7 @@ def _fault_for_people(fault: Mapping[str, Any]) -> str:
     context = fault.get("ctx", {})
     rules = {
         "missing": "is missing",
-        "string_too_short": "is too short",
+        "string_too_short": f"needs {context.get('min_length')} characters or more",
         "string_too_long": f"may have {context.get('max_length')} characters at most",
         "greater_than_equal": f"must be {context.get('ge')} or more",
         "less_than_equal": f"must be {context.get('le')} or less",

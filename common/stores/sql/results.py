@@ -22,7 +22,7 @@ from sqlalchemy import (
 
 from paraph.common.records.keys import file_name_in
 from paraph.common.records.listings import PAGE, Person, Selection
-from paraph.common.records.scans import ScanJob, ScanResult
+from paraph.common.records.scans import REPLACEABLE, ScanJob, ScanResult
 from paraph.common.records.searching import searched_text
 from paraph.common.stores.sql.queries import Queries, has_words
 from paraph.common.stores.sql.schema import (
@@ -39,6 +39,7 @@ from paraph.micr import Account
 from paraph.results import Decision
 
 CLOCK_SKEW = timedelta(minutes=1)  # between workers, as far as a filter by day allows for it
+FEW_CASES = 20_000
 
 BY_ID = select(results.c.record).where(results.c.id == bindparam("id"))
 HIGHEST = select(
@@ -169,19 +170,33 @@ class Results(Queries):
         if selection.batch is not None:
             query = query.where(results.c.batch == selection.batch)
         is_named = any((selection.signer, selection.file_name, selection.batch))
+        leads_with_text = bool(selection.text) and not is_named and selection.decision in (None, Decision.ACCEPT)
         if selection.text:
-            position = position if is_named else result_texts.c.position
+            position = result_texts.c.position if leads_with_text else position
             query = query.join(result_texts, result_texts.c.position == results.c.position)
             query = query.where(has_words(result_texts.c.text, selection.text))
         if selection.person is not None:
-            query = query.where(_is_with(selection.person, position))
+            query = query.where(self._is_with(selection.person, selection.decision, position))
         if selection.decision is not None:
             # The empty text keeps the planner from this index where a name narrows the search far more.
-            decision = results.c.decision + "" if is_named or selection.text else results.c.decision
+            decision = results.c.decision + "" if is_named or leads_with_text else results.c.decision
             query = query.where(decision == selection.decision)
         if selection.period:
             query = query.where(*self._within(*selection.period, position))
         return query, position
+
+    def _is_with(self, person: Person, decision: Decision | None, position: ColumnElement[int]) -> ColumnElement[bool]:
+        if person is Person.NONE:
+            return ~exists().where(reviews.c.id == results.c.id)
+        ids = select(reviews.c.id).where(reviews.c.is_latest, reviews.c.decision == person)
+        if decision is not None:  # a review outlives the replacement of the result on which it was made
+            ids = ids.where(reviews.c.machine_decision.in_({decision, *REPLACEABLE}))
+        ids = select(cases.c.id) if person is Person.WAITING else ids
+        # Where there are many, a page of them is soon met among the results. A few are quicker to look up themselves.
+        if self._run(ids.offset(FEW_CASES).limit(1)).first():
+            return ids.where(ids.selected_columns.id == results.c.id).exists()
+        theirs = results.alias()
+        return position.in_(select(theirs.c.position).where(theirs.c.id.in_(ids)))
 
     def _within(self, start: datetime, end: datetime, position: ColumnElement[int]) -> Sequence[ColumnElement[bool]]:
         """Positions grow with time, so a period is a range of them, which every index can serve in order."""
@@ -200,16 +215,6 @@ class Results(Queries):
 
     def _jobs(self, statement: Any) -> list[ScanJob]:
         return [_job(row) for row in self._run(statement)]
-
-
-def _is_with(person: Person, position: ColumnElement[int]) -> ColumnElement[bool]:
-    if person is Person.NONE:
-        return ~exists().where(reviews.c.id == results.c.id)
-    decided = select(reviews.c.id).where(reviews.c.is_latest, reviews.c.decision == person)
-    # Starting from the few cases is quicker than asking of every result whether it has one.
-    theirs = results.alias()
-    ids = select(cases.c.id) if person is Person.WAITING else decided
-    return position.in_(select(theirs.c.position).where(theirs.c.id.in_(ids)))
 
 
 def _job(row: Any) -> ScanJob:

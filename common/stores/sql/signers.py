@@ -29,7 +29,7 @@ IS_SHOWN = or_(  # only signers with something to show are listed
 )
 AMONG = select(signers.c.name).where(signers.c.name.in_(bindparam("names", expanding=True)))
 LAST_CHARACTER = "\U0010ffff"
-NEAR_CANDIDATES = 100
+NEAR_CANDIDATES = 300
 
 
 class Signers(Queries):

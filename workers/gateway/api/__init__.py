@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from paraph.workers.gateway.api import (
+    accounts,
     batches,
     cases,
     corpus,
@@ -36,5 +37,5 @@ CAUSES = {
 ERRORS: dict[int | str, dict[str, Any]] = {code: {"model": Error, "description": why} for code, why in CAUSES.items()}
 
 router = APIRouter(prefix="/api/v1", responses=ERRORS)
-for part in (scans, manifests, results, corpus, cases, signers, policies, reasons, batches, mandates):
+for part in (scans, manifests, results, corpus, cases, signers, policies, reasons, batches, mandates, accounts):
     router.include_router(part.router)

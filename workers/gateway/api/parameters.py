@@ -4,9 +4,12 @@ import secrets
 from typing import Annotated, Any
 
 from fastapi import Path, Query
+from pydantic import AfterValidator
 
 from paraph.common.records.keys import SignerId, in_key, key_for
 from paraph.common.records.scans import now
+from paraph.common.workflows.accounts import checked_name
+from paraph.errors import ConfigurationError
 
 ID_PATTERN = r"^[0-9a-f]{20}-[0-9a-f]{20}$"
 BOX_PATTERN = r"^[1-9][0-9]{0,5}(,[0-9]{1,6}){2}(,[1-9][0-9]{0,5}){2}$"
@@ -22,6 +25,16 @@ FILE_BODY: dict[str, Any] = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
+
+
+def _given_name(name: str) -> str:
+    try:
+        return checked_name(name)
+    except ConfigurationError as error:
+        raise ValueError(str(error)) from None
+
+
+GivenName = Annotated[str, AfterValidator(_given_name)]  # of an account, a token or a policy
 
 
 def new_key(signer: str | None, name: str | None) -> str:

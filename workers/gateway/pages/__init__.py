@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from paraph.workers.gateway.pages import batches, desk, login, overview, results, signers
+from paraph.workers.gateway.pages import administration, batches, desk, login, overview, results, signers
 
 router = APIRouter(include_in_schema=False)
-for part in (login, desk, overview, batches, results, signers):
+for part in (login, desk, overview, batches, results, signers, administration):
     router.include_router(part.router)

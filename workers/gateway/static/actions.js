@@ -1,8 +1,9 @@
 // What every page can do with markup alone.
 //
 // data-call="METHOD URL" on a button or a form calls the API, and then goes to data-then or reloads. It first asks the
-//   question in data-confirm, or in data-confirm-none if no box is ticked. A form sends its fields, and fills those that
-//   the URL names in braces into the URL. A script can take the answer instead, by cancelling the event `answered`.
+//   question in data-confirm, or in data-confirm-none if no box is ticked. A form sends its fields. One that the URL
+//   names in braces goes there instead, and is refused if it is in the JSON list data-taken. A script can take the
+//   answer, by cancelling the event `answered`.
 // data-download on a link saves the file only once all of it has come.
 // data-refresh="SECONDS" on an element with an id fetches that element anew, for as long as it has the attribute.
 // data-outage on an element reloads the page when the outage that its text names is over.
@@ -13,18 +14,13 @@ import { leaveFor, mayLeave } from "./session.js";
 
 const INTERRUPTED = "Your last action was interrupted, and may not have been done. The page now shows how things stand.";
 
-async function act(element, fields) {
-  const { call: action, then, confirmNone } = element.dataset;
-  const question = confirmNone && ![...element.elements].some(({ checked }) => checked) ? confirmNone : element.dataset.confirm;
-  if (element.ariaBusy || (question && !confirm(question))) return;
-  const [method, address] = action.split(" "), body = fields && { ...fields };
-  const url = address.replace(/{(\w+)}/g, (_, name) => delete body[name] && encodeURIComponent(fields[name]));
+// Makes one change while `element` shows as busy. If it is not known whether it was made, the reloaded page will tell.
+export async function changeThen(element, change, goOn) {
+  if (element.ariaBusy) return;
   element.ariaBusy = "true";
   showProblem("");
   try {
-    const answer = await call(method, url, body);
-    const isLeftToUs = element.dispatchEvent(new CustomEvent("answered", { detail: answer, cancelable: true }));
-    if (isLeftToUs) then ? location.assign(then) : location.reload();
+    goOn(await change());
   } catch (error) {
     if (error.isRefusal) return showProblem(error.message);
     await recovery();
@@ -34,13 +30,27 @@ async function act(element, fields) {
   }
 }
 
-// Numbers and ticks keep their types. Boxes that have a value give the list of those ticked, as does a text of lines.
+function act(element, fields) {
+  const { call: action, then, taken = "[]", confirmNone } = element.dataset;
+  const [method, address] = action.split(" "), [placeholder, key] = address.match(/{(\w+)}/) ?? [];
+  const name = key && fields[key].trim(), body = fields && { ...fields, ...(key && { [key]: undefined }) };
+  if (JSON.parse(taken).includes(name)) return showProblem(`“${name}” is there already. Change it in the list.`);
+  const question = confirmNone && ![...element.elements].some(({ checked }) => checked) ? confirmNone : element.dataset.confirm;
+  if (element.ariaBusy || (question && !confirm(question))) return;
+  const url = key ? address.replace(placeholder, encodeURIComponent(name)) : address;
+  changeThen(element, () => call(method, url, body), (answer) => {
+    if (!element.dispatchEvent(new CustomEvent("answered", { detail: answer, cancelable: true }))) return;
+    if (then) location.assign(then);
+    else location.reload();
+  });
+}
+
+// Numbers and ticks keep their types, and boxes that have a value give the list of those that are ticked.
 function fieldsOf(form) {
   const fields = {};
   for (const input of [...form.elements].filter(({ name }) => name)) {
     const { name, type, value, checked } = input;
     if (type === "checkbox" && input.hasAttribute("value")) fields[name] = [...(fields[name] ?? []), ...(checked ? [value] : [])];
-    else if (type === "textarea") fields[name] = value.split("\n").map((line) => line.trim()).filter(Boolean);
     else fields[name] = { checkbox: checked, number: input.valueAsNumber }[type] ?? value;
   }
   return fields;

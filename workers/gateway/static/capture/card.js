@@ -1,6 +1,6 @@
 // One uploaded file: its pages, and the signatures cut from them, which the clerk can drop, redraw or add to.
 import { call, patiently } from "../api.js";
-import { counted, element, fromTemplate, setAttributes } from "./elements.js";
+import { counted, element, fromTemplate, setAttributes } from "../elements.js";
 import { itemOf } from "./samples.js";
 
 const SMALLEST_BOX_PX = 12;

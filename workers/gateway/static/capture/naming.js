@@ -1,6 +1,6 @@
 // The signer's name: whether it is known, the names near it, and its lock, which ties the samples to one customer.
 import { call, patiently } from "../api.js";
-import { element, make } from "./elements.js";
+import { element, make } from "../elements.js";
 
 const TYPING_MS = 200;
 const KNOWN = "Enrolled already. New samples that do not fit the earlier ones will wait for a reviewer.";

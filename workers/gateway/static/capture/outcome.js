@@ -1,7 +1,7 @@
 // What became of the samples that were sent. It follows them while the next customer is already signing.
 import { call, patiently } from "../api.js";
 import { pause } from "../outage.js";
-import { counted, element, fromTemplate, make } from "./elements.js";
+import { counted, element, fromTemplate, make } from "../elements.js";
 import { counts } from "./samples.js";
 
 const FIRST_PAUSE_MS = 300, LONGEST_PAUSE_MS = 3000;

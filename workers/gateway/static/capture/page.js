@@ -1,7 +1,7 @@
 // One customer's visit: samples from the pad and from cards are checked together, and sent as one file.
 import { call, guardUnsent, patiently, showProblem } from "../api.js";
 import { Card } from "./card.js";
-import { counted, element } from "./elements.js";
+import { counted, element } from "../elements.js";
 import { lockName, namesake, setName, signerName } from "./naming.js";
 import { showOutcome } from "./outcome.js";
 import { Pad } from "./pad.js";

@@ -1,5 +1,5 @@
 // A sample is one signature: { strokes } from the pad or { cutout, box } from a card, and its `report` once it is checked.
-import { fromTemplate, make } from "./elements.js";
+import { fromTemplate, make } from "../elements.js";
 import { draw } from "./pad.js";
 
 const MARGIN_PX = 8;

@@ -1,3 +1,4 @@
+// Small helpers for the pages that build their own elements.
 export const element = (id) => document.getElementById(id);
 export const fromTemplate = (id) => document.importNode(element(id).content.firstElementChild, true);
 export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);

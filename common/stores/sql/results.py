@@ -188,15 +188,18 @@ class Results(Queries):
     def _is_with(self, person: Person, decision: Decision | None, position: ColumnElement[int]) -> ColumnElement[bool]:
         if person is Person.NONE:
             return ~exists().where(reviews.c.id == results.c.id)
-        ids = select(reviews.c.id).where(reviews.c.is_latest, reviews.c.decision == person)
+        theirs = [reviews.c.is_latest, reviews.c.decision == person]
         if decision is not None:  # a review outlives the replacement of the result on which it was made
-            ids = ids.where(reviews.c.machine_decision.in_({decision, *REPLACEABLE}))
-        ids = select(cases.c.id) if person is Person.WAITING else ids
-        # Where there are many, a page of them is soon met among the results. A few are quicker to look up themselves.
-        if self._run(ids.offset(FEW_CASES).limit(1)).first():
-            return ids.where(ids.selected_columns.id == results.c.id).exists()
-        theirs = results.alias()
-        return position.in_(select(theirs.c.position).where(theirs.c.id.in_(ids)))
+            theirs.append(reviews.c.machine_decision.in_({decision, *REPLACEABLE}))
+        ids = select(cases.c.id) if person is Person.WAITING else select(reviews.c.id).where(*theirs)
+        if self._run(ids.offset(FEW_CASES).limit(1)).first() is None:
+            found = results.alias()
+            return position.in_(select(found.c.position).where(found.c.id.in_(ids)))
+        # There are so many that a page of them is soon met among the results.
+        if person is Person.WAITING:
+            return exists().where(cases.c.id == results.c.id)
+        latest = select(reviews.c.decision).where(reviews.c.id == results.c.id).order_by(reviews.c.revision.desc())
+        return latest.limit(1).scalar_subquery() == person
 
     def _within(self, start: datetime, end: datetime, position: ColumnElement[int]) -> Sequence[ColumnElement[bool]]:
         """Positions grow with time, so a period is a range of them, which every index can serve in order."""

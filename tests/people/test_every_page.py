@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.people.browsing import PHONE, lose_answer, store_down
+from tests.people.browsing import PHONE, TABLET, fits_the_screen, lose_answer, store_down
+from tests.signatures import genuine
 
 JARGON = re.compile(r"Error|Exception|127\.0\.0\.1|[{}^\[\]`]|Input should")
 
@@ -17,6 +18,20 @@ def test_a_phone_reaches_the_pages_by_a_menu_and_shows_who_is_logged_in(log_in):
     page.get_by_role("button", name="Menu").tap()
     page.get_by_role("link", name="Overview").tap()
     expect(page).to_have_title("Overview · paraph")
+
+
+def test_no_page_is_wider_than_a_phone_or_a_tablet_whatever_the_names(line, enrol, log_in):
+    long = "Wolfeschlegelsteinhausenbergerdorff" * 3
+    line.verify(enrol(name=long), genuine(2), name=f"{long}.png", batch=long[:60])
+    line.api("PUT", f"/mandates/{long}", {"tiers": [{"holders": [long], "need": 1}]})
+    page = log_in()
+    paths = [link.get_attribute("href") for link in page.locator("#pages a:not([href='/desk'])").all()]
+    for path in (*paths, f"/signer?signer={long}", "/administration/policies", "/administration/mandates"):
+        page.goto(path)
+        for device in (PHONE, TABLET):
+            page.set_viewport_size(device["viewport"])
+            assert fits_the_screen(page), path
+            expect(page.locator(".who")).to_be_in_viewport()
 
 
 def test_errors_are_pages_in_plain_words(log_in):
@@ -62,7 +77,7 @@ def test_an_action_whose_answer_is_lost_shows_how_things_stand(enrol, log_in):
 def test_an_export_is_saved_whole_or_says_that_it_is_not(line, log_in):
     page, saved = log_in(path="/results"), []
     page.on("download", saved.append)
-    link = page.locator("[data-download]").first
+    link = page.locator("[data-download]", has_text="CSV").first
     with store_down(line, "database"):
         link.dispatch_event("click")
         expect(page.locator("#problem")).to_contain_text("could not be finished, and no file was saved")

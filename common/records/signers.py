@@ -13,7 +13,7 @@ from paraph.enrollment.reports import ADMITTED, SampleReport, Status
 
 # A key and its version or content, the number among the file's samples, and the file from which a cutout was taken.
 SAMPLE_NAME = re.compile(r"(?P<key>.+?/.+?)@[\w.+/=-]+(?: #(?P<number>\d+))?(?: from (?P<card>.+))?", re.DOTALL)
-FROM_THE_PAD = re.compile(r"capture-pad-[\d-]+\.json")
+MADE_UP_NAMES = {r"capture-pad-[\d-]+\.json": "Capture pad", r"\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]+": "Unnamed file"}
 KEPT_FROM = "kept from {}, review"  # begins the name of a sample that a reviewer kept from that case
 
 
@@ -92,5 +92,5 @@ def title_of(sample_name: str) -> str:
     if not (parts := SAMPLE_NAME.fullmatch(sample_name)):
         return file_name_in(sample_name)
     file = parts["card"] or file_name_in(parts["key"])
-    file = "Capture pad" if FROM_THE_PAD.fullmatch(file) else file
+    file = next((title for pattern, title in MADE_UP_NAMES.items() if re.fullmatch(pattern, file)), file)
     return f"{file}, sample {parts['number']}" if parts["number"] else file

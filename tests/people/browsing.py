@@ -70,10 +70,17 @@ def _without_database(line):
             finally:
                 server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         return
+    with tables_missing(line, *schema.metadata.tables.keys() - {schema.state.name}):
+        yield
+
+
+@contextmanager
+def tables_missing(line, *tables):
+    """On SQLite, a request then fails at the statement that needs one of them."""
 
     def rename(pattern):
         with line.stores.database.write() as db:
-            for table in schema.metadata.tables.keys() - {schema.state.name}:
+            for table in tables:
                 db.connection.exec_driver_sql(pattern.format(table))
 
     rename("ALTER TABLE {0} RENAME TO missing_{0}")

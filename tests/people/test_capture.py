@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import paraph
 from paraph.synthetic import Signer
 from paraph.synthetic.documents import card_of
-from tests.people.browsing import PHONE, TABLET, fits_the_screen, lose_answer, slow_network, store_down
+from tests.people.browsing import PHONE, TABLET, fits_the_screen, lose_answer, slow_network, store_down, tables_missing
 from tests.signatures import blank, genuine, opened
 
 FITS = "fits the others"
@@ -113,7 +113,6 @@ def test_a_near_name_is_suggested_and_another_persons_samples_are_shown_as_held(
 def test_five_peoples_samples_are_refused_and_never_pass_to_the_next_name(log_in):
     page, questions = log_in(path="/capture"), []
     page.get_by_label("Signer").fill("first customer")
-    page.get_by_label("Signer").blur()
     for hand in range(1, 6):
         sign(page, hand, 0)
     expect(page.locator("#verdict")).to_contain_text("do not look like one person's")
@@ -189,6 +188,19 @@ def test_a_cut_network_and_a_lost_answer_lose_nothing_and_store_nothing_twice(li
     expect(page.locator("#sent .good")).to_have_text("5 of 5 samples became references.")
     expect(page.locator("#outage")).to_be_hidden()
     assert len(stored_versions(line, "cut-off")) == 1
+
+
+def test_a_database_that_fails_once_the_file_is_stored_does_not_have_it_stored_again(line, log_in):
+    page = log_in(path="/capture?signer=half-saved")
+    upload(page, {"card.tif": card(1, 1, 1, 1)})
+    expect(button(page, "Enrol")).to_be_enabled()
+    with tables_missing(line, "specimen_folders"):
+        with page.expect_response(lambda response: response.status == 503):
+            button(page, "Enrol").click()
+        assert len(stored_versions(line, "half-saved")) == 1
+        expect(page.locator("#verdict")).to_contain_text("Sending")
+    expect(page.locator("#sent .good")).to_have_text("4 of 4 samples became references.")
+    assert len(stored_versions(line, "half-saved")) == 1
 
 
 @pytest.mark.parametrize("store", ["minio", "database", "redis"])

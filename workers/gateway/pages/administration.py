@@ -4,12 +4,12 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
-from paraph.common.workflows.mandates import mandate_of
 
 from paraph.common.records.policies import Policy
 from paraph.common.records.roles import Role
 from paraph.common.stores.line import the_line
 from paraph.common.workflows.accounts import SHORTEST_PASSWORD
+from paraph.common.workflows.mandates import mandate_of
 from paraph.micr import Serial
 from paraph.workers.gateway.access import Administrator
 from paraph.workers.gateway.pages.paging import SHOWN, paged

@@ -1,5 +1,6 @@
 """Finding results."""
 
+from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any
 
@@ -9,6 +10,8 @@ from pydantic import BeforeValidator
 from paraph.common.records.keys import composed
 from paraph.common.records.listings import LAST_POSITION, Person, Selection
 from paraph.common.stores.line import the_line
+from paraph.common.workflows.batches import full_name
+from paraph.errors import NotFoundError
 from paraph.results import Decision
 from paraph.workers.gateway.access import Reviewer
 from paraph.workers.gateway.pages.paging import SHOWN, paged
@@ -44,10 +47,13 @@ def newest_results(
     before: Position = None,
     after: Position = None,
 ) -> Response:
+    if batch := batch.strip():
+        with suppress(NotFoundError):  # it then finds nothing
+            batch = full_name(the_line(), batch)
     selection = Selection(
         signer=composed(signer) or None,
         file_name=composed(file) or None,
-        batch=composed(batch).strip() or None,
+        batch=batch or None,
         text=search.strip() or None,
         decision=decision,
         person=person,

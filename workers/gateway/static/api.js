@@ -57,7 +57,7 @@ async function send(method, url, body, { read = contentOf, ...options }) {
   const response = await fetch(url, request).catch(lost);
   if (response.ok) return read(response).catch(lost);
   const answer = await response.json().catch(() => ({})); // a proxy's own error page is no JSON
-  throw new CallError(response.status, answer.detail);
+  throw new CallError(response.status, response.status === 401 ? "Your session has ended." : answer.detail);
 }
 
 function contentOf(response) {

@@ -40,7 +40,7 @@ function describe(section, { samples: reports, warnings, problem, disputed }, ti
   Object.assign(section.querySelector(".tally"), { textContent: parts.join(" "), className: `tally ${tone}` });
 
   const byCause = Object.entries(Object.groupBy(samples.filter((sample) => !counts(sample)), ({ report }) => report.note));
-  const causes = byCause.map(([note, same]) => `${same.map(({ title }) => title).join(", ")}. ${note}`);
+  const causes = byCause.map(([note, same]) => (same.length === titles.length ? note : `${same.map(({ title }) => title).join("; ")}. ${note}`));
   const lines = [...causes, ...unsent, ...warnings, problem].filter(Boolean);
   section.querySelector("ul").append(...lines.map((textContent) => make("li", { textContent })));
 }

@@ -16,6 +16,7 @@ export function draw(canvas, strokes, scale, left = 0, top = 0) {
 export class Pad {
   strokes = [];
   #pointer = null;
+  #corner = null; // as it was when the stroke began, so that a message which moves the pad does not bend the stroke
   #hasSeenPen = false;
 
   constructor(canvas, onChange) {
@@ -46,12 +47,13 @@ export class Pad {
     if (event.button || this.#pointer !== null || (this.#hasSeenPen && event.pointerType === "touch")) return;
     this.#pointer = event.pointerId;
     this.canvas.setPointerCapture(event.pointerId);
+    this.#corner = this.canvas.getBoundingClientRect();
     this.strokes.push([]);
     this.#record(event);
   }
 
   #record(event) {
-    const corner = this.canvas.getBoundingClientRect(), coalesced = event.getCoalescedEvents?.() ?? [];
+    const corner = this.#corner, coalesced = event.getCoalescedEvents?.() ?? [];
     for (const one of coalesced.length ? coalesced : [event]) {
       const [x, y] = [one.clientX - corner.x, one.clientY - corner.y];
       this.strokes.at(-1).push({ x, y, t: one.timeStamp, pressure: one.pressure || 0.5 });

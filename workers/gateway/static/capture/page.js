@@ -50,11 +50,12 @@ function show() {
   const latest = visit.signed.at(-1), taken = samples().filter((sample) => !sample.report || counts(sample)).length;
   const asking = latest?.report && !counts(latest) ? "That one does not count. Please sign again" : "Please sign";
   element("prompt").textContent = taken < WANTED ? `${asking}: ${taken + 1} of ${WANTED}`
-    : isEnough() ? "Thank you. That is enough to enrol." : "Please wait.";
+    : isEnough() ? "Thank you. That is enough to enrol." : isDisputed ? "These cannot be enrolled." : "Please wait.";
+  const ready = `${counted(good, "sample")} will be sent${signerName() && ` for ${signerName()}`}.`;
   const [textContent, className] = visit.parcel ? [visit.isSending ? SENDING : UNSURE, "caution"]
     : failure ? [`The samples could not be checked. ${failure}`, "bad"]
     : isDisputed ? [DISPUTED, "bad"]
-    : isEnough() ? [[`${counted(good, "sample")} will be sent.`, ...report.warnings].join(" "), report.warnings.length ? "caution" : "quiet"]
+    : isEnough() ? [[ready, ...report.warnings].join(" "), report.warnings.length ? "caution" : "quiet"]
     : ["", ""];
   Object.assign(element("verdict"), { textContent, className });
   showButtons();
@@ -79,6 +80,7 @@ async function checkSamples() {
 }
 
 function takeSignature() {
+  element("signer").blur(); // on a tablet a button does not take the focus, and the name would stay unlocked
   const sample = { strokes: pad.take() };
   const drop = () => {
     visit.signed = visit.signed.filter((other) => other !== sample);
@@ -93,6 +95,7 @@ function takeSignature() {
 async function takeFiles({ target }) {
   const added = [...target.files].map((file) => new Card(file, changed));
   target.value = "";
+  element("signer").blur();
   visit.cards.push(...added);
   element("cards").append(...added.map((card) => card.section));
   added[0]?.section.scrollIntoView({ block: "center" });
@@ -107,6 +110,7 @@ function newParcel() {
   ]);
   const good = samples().filter(counts), id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   return {
+    tries: 0,
     signer: signerName(),
     name: `capture-pad-${id}.json`, // with the same name and bytes, a second sending changes nothing
     session: sessionOf(good, { visit: id }),
@@ -123,21 +127,22 @@ async function send() {
     element("signer").focus();
     return showProblem("Say first who the signer is.");
   }
-  const ours = visit, isFirstTry = !ours.parcel;
+  const ours = visit;
   const { signer, name, session, titles, unsent } = (ours.parcel ??= newParcel());
   ours.isSending = true;
   showProblem("");
   show();
   try {
-    const other = isFirstTry && (await namesake(signer));
+    const other = !ours.parcel.tries && (await namesake(signer));
     if (other && !confirm(`“${other}” is enrolled already. Enrol “${signer}” as another signer?`)) return void (ours.parcel = null);
     const url = `/api/v1/enrollments?${new URLSearchParams({ signer, name })}`;
-    const stored = await patiently(() => visit === ours && call("POST", url, session));
+    const stored = await patiently(() => visit === ours && ++ours.parcel.tries && call("POST", url, session));
     if (visit === ours) startOver();
     if (stored) showOutcome(signer, stored.file, titles, unsent);
   } catch (error) {
-    if (error.isRefusal) ours.parcel = null;
-    showProblem(error.isRefusal ? `The samples of ${signer} were not enrolled. ${error.message}` : error.message);
+    const isNotStored = !ours.parcel.tries || (error.isRefusal && ours.parcel.tries === 1); // an earlier try may have stored them
+    if (isNotStored) ours.parcel = null;
+    showProblem(isNotStored ? `The samples of ${signer} were not enrolled. ${error.message}` : error.message);
   } finally {
     ours.isSending = false;
     show();
@@ -151,6 +156,7 @@ function startOver() {
   element("samples").replaceChildren();
   pad.take();
   setName("");
+  history.replaceState(null, "", location.pathname); // or a reload would bring back the last name
   showProblem("");
   show();
 }
@@ -160,7 +166,7 @@ element("clear").onclick = () => pad.take();
 element("files").onchange = takeFiles;
 element("check").onclick = checkSamples;
 element("send").onclick = send;
-element("signer").onblur = showButtons;
+element("signer").onblur = element("signer").oninput = show;
 element("start-over").onclick = () => {
   const question = visit.parcel
     ? `The samples may already be stored for ${visit.parcel.signer}; the signer's page will show it. Stop sending and start over?`

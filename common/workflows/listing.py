@@ -18,6 +18,7 @@ class SignerReport(BaseModel):
     samples: list[SampleReport]
     warnings: list[str]
     problem: str | None
+    failed: bool  # learning was given up, and `problem` has the cause for the operator
     disputed: bool
     learning: bool  # new specimens or rulings are waiting to be learned
 
@@ -33,6 +34,7 @@ def report_on(line: Line, name: str, file: str | None = None) -> SignerReport:
         samples=[sample.report for sample in samples if sample.is_present and file in (None, sample.file)],
         warnings=signer.warnings + [DISPUTED] * signer.is_disputed,
         problem=signer.problem,
+        failed=signer.has_failed,
         disputed=signer.is_disputed,
         learning=signer.is_stale and not signer.is_being_erased,
     )

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from codecs import BOM_UTF8
 from typing import Annotated, Literal
 
 import numpy as np
@@ -63,7 +64,7 @@ def cutouts_in(content: bytes) -> dict[int, Cutout]:
     if b'"paraph-session"' not in content or b'"cutout"' not in content:
         return {}
     try:
-        samples = _Session.model_validate_json(content).samples
+        samples = _Session.model_validate_json(content.removeprefix(BOM_UTF8)).samples
     except ValidationError:
         raise UnreadableError(DAMAGED) from None
     return {place: sample.cutout for place, sample in enumerate(samples) if sample.cutout}

@@ -2,14 +2,21 @@
 
 import secrets
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+from alembic import command
 from playwright.sync_api import expect
+from pydantic import SecretStr
+from sqlalchemy import MetaData, insert
 
 from paraph.common.records.keys import key_for
+from paraph.common.records.listings import Selection
 from paraph.common.records.scans import Match, ScanResult, now
 from paraph.common.records.searching import folded, nearest
 from paraph.common.records.signers import Signer, title_of
+from paraph.common.stores.sql.database import Database
+from paraph.common.stores.sql.migrations import configured, migrate
 from paraph.results import Decision
 from tests.signatures import session_of
 
@@ -103,6 +110,29 @@ def test_signers_are_found_by_any_part_and_by_a_near_name(line):
     assert line.api("GET", "/signers", near="Emiel van Oost")[1]["signers"] == ["emil VAN ost", "Émile van Öst"]
 
 
+@pytest.mark.both_databases
+def test_an_upgrade_makes_earlier_results_and_signers_searchable(database_server, tmp_path):
+    url = database_server.new_database() if database_server else f"sqlite:///{tmp_path}/old.db"
+    old = ScanResult(
+        id="old", key="Zo%C3%AB/M%C3%A4rz.png", version=None, etag="", signer="Zoë", decision="accept", reason=""
+    )
+    result = {"position": 1, "id": old.id, "decision": "accept", "file_name": "", "finished_at": now(), "hour": 0}
+    with Database(SimpleNamespace(database_url=SecretStr(url), ca_file=None)).write() as db:
+        command.upgrade(configured(db.connection), "0002")
+        tables = MetaData()
+        tables.reflect(db.connection)
+        rows = {
+            "results": result | {"number_in_hour": 1, "is_due": False, "record": old.model_dump_json()},
+            "signers": vars(Signer("Zoë", template="t")),
+        }
+        for name, row in rows.items():
+            table = tables.tables[name]
+            db.connection.execute(insert(table), {key: row[key] for key in row if key in table.c})
+        migrate(db.connection)
+        assert [found.result.id for found in db.results.page(Selection(text="zoe marz"))] == ["old"]
+        assert db.signers.search("OE", "", 10) == ["Zoë"]
+
+
 def test_the_results_page_shows_names_as_typed_and_pages_through_all(line, log_in):
     for number in range(120):
         add_result(line, "Zoë Paged", f"Scheck März {number}.png", "unreadable")
@@ -114,6 +144,11 @@ def test_the_results_page_shows_names_as_typed_and_pages_through_all(line, log_i
     expect(page.locator("[data-label=Signer] div")).to_have_text(
         ["paged-joint", "Ada accept +1.50", "Bo unsigned +1.50"]
     )
+
+    add_result(line, "paged-failure", "a.png", "failed", reason="Given up after 3 tries. KeyError: 'x'")
+    page.goto("/results?search=paged-failure")
+    expect(page.locator("table")).to_contain_text("The check itself failed")
+    expect(page.locator("table")).not_to_contain_text("KeyError")
 
     page.get_by_label("Search").fill("zoe PAGED")
     page.get_by_role("button", name="Find").click()

@@ -30,10 +30,10 @@ def _odds(score: float) -> str:
 
 
 def _reason(result: ScanResult | Result) -> str:
-    """A failure's own reason quotes the exception, which is for the operator. A copy's names a sample by its key."""
+    """Leaves out what is for the operator: the exception behind a failure, and the key of a copied sample."""
     if original := result.copied_reference:
         return result.reason.replace(original, f"“{title_of(original)}”")
-    return FAILED if result.decision is Decision.FAILED else result.reason
+    return FAILED if result.decision is Decision.FAILED else result.reason.partition(" Given up after")[0]
 
 
 _templates = Environment(loader=PackageLoader("paraph.workers.gateway"), autoescape=True, undefined=StrictUndefined)

@@ -3,7 +3,7 @@
 // data-call="METHOD URL" on a button or a form calls the API, and then goes to data-then or reloads. It first asks the
 //   question in data-confirm, or in data-confirm-none if no box is ticked. A form sends its fields. One that the URL
 //   names in braces goes there instead, and is refused if it is in the JSON list data-taken. A script can take the
-//   answer, by cancelling the event `answered`.
+//   answer, by cancelling the event `answered`. Give a form method="dialog", so that the browser never submits it.
 // data-download on a link saves the file only once all of it has come.
 // data-refresh="SECONDS" on an element with an id fetches that element anew, for as long as it has the attribute.
 // data-outage on an element reloads the page when the outage that its text names is over.

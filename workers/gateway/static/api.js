@@ -66,6 +66,7 @@ function contentOf(response) {
 
 addEventListener("unhandledrejection", (event) => {
   const { reason } = event;
-  if (reason?.isOutage) event.preventDefault(); // the banner has said it
-  else showProblem(reason instanceof CallError ? reason.message : PAGE_FAULT);
+  if (!(reason instanceof CallError)) return showProblem(PAGE_FAULT);
+  event.preventDefault();
+  if (!reason.isOutage) showProblem(reason.message); // an outage has its banner
 });

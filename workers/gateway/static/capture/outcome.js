@@ -30,9 +30,10 @@ async function judged(signer, file) {
   }
 }
 
-function describe(section, { samples: reports, warnings, problem, disputed }, titles, unsent) {
+function describe(section, { samples: reports, warnings, problem, failed, disputed }, titles, unsent) {
   const samples = reports.map((report, place) => ({ report, title: titles[place] }));
   const used = samples.filter(counts).length, held = samples.filter(isHeld).length, rest = titles.length - used - held;
+  if (failed) throw new Error("They could not be learned. Tell the operator, who can see why.");
   const parts = [`${used} of ${counted(titles.length, "sample")} became ${used === 1 ? "a reference" : "references"}.`];
   if (held) parts.push(`${held} ${held === 1 ? "is" : "are"} held for a reviewer.`);
   if (rest) parts.push(`${rest} ${rest === 1 ? "was" : "were"} left out.`);

@@ -11,7 +11,7 @@ from pydantic import SecretStr
 from sqlalchemy import MetaData, insert
 
 from paraph.common.records.keys import key_for
-from paraph.common.records.listings import Selection
+from paraph.common.records.listings import Person, Selection
 from paraph.common.records.scans import Match, ScanResult, now
 from paraph.common.records.searching import folded, nearest
 from paraph.common.records.signers import Signer, title_of
@@ -81,7 +81,7 @@ def test_a_sample_is_titled_by_its_file(name, title):
 
 
 @pytest.mark.both_databases
-def test_results_are_found_by_any_part_and_by_what_people_decided(line):
+def test_results_are_found_by_any_part_and_by_what_people_decided(line, monkeypatch):
     def found(**query):
         return [result["id"] for result in line.results(**query)]
 
@@ -100,7 +100,10 @@ def test_results_are_found_by_any_part_and_by_what_people_decided(line):
     line.rule(march, "accept")
     line.rule(march, "reject", corrects=True)
     assert [found(search="ullero", person=person) for person in ("accept", "reject", "none")] == [[], [march], [joint]]
-    assert march in found(person="reject")
+    assert march in found(person="reject", decision="reject")
+    monkeypatch.setattr("paraph.common.stores.sql.results.FEW_CASES", 0)  # the query for when there are many
+    with line.stores.database.read() as db:
+        assert [one.result.id for one in db.results.page(Selection(text="ullero", person=Person.REJECT))] == [march]
 
 
 @pytest.mark.both_databases

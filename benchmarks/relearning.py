@@ -13,7 +13,7 @@ from tests.commands import eventually
 from tests.line.running import RunningLine
 from tests.signatures import session_of
 
-COUNTS = (30, 300)
+COUNTS = (10, 100)
 
 
 def measure(_: Crops, folder: Path) -> Iterator[Row]:

@@ -33,6 +33,7 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_disable_prefetch=True,
     worker_send_task_events=True,
+    worker_max_memory_per_child=400_000,  # KiB. A process that a huge document has left this large is replaced
     worker_proc_alive_timeout=120,
     worker_redirect_stdouts=False,
     broker_connection_retry_on_startup=True,

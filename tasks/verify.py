@@ -78,13 +78,13 @@ def _packed(line: Line, progress: Progress) -> bytes | str:
 def _opened(line: Line, message: StepMessage) -> tuple[Templates, Progress]:
     """If a template or a model has changed since the chain began, the scan starts over. No result mixes two."""
     assert message.comparison is not None
+    # The templates come first. Loading one imports its method, without which the progress cannot be unpacked.
+    found = {signer: line.templates.exactly(signer, one) for signer, one in message.comparison.template_ids.items()}
+    templates = {signer: template for signer, template in found.items() if template}
     packed = line.parcels.take(message.progress) if isinstance(message.progress, str) else message.progress
-    if packed is None:
-        raise OvertakenError("Redis has lost the last step's output.")
-    templates, progress = {}, unpack(packed)
-    for signer, template_id in message.comparison.template_ids.items():
-        template = line.templates.exactly(signer, template_id)
-        if template is None or not progress.fits(template):
-            raise OvertakenError("The template or the model has changed.")
-        templates[signer] = template
+    if packed is None or len(templates) < len(found):
+        raise OvertakenError("A template has changed, or Redis has lost the last step's output.")
+    progress = unpack(packed)
+    if not all(map(progress.fits, templates.values())):
+        raise OvertakenError("The model has changed.")
     return templates, progress

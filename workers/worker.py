@@ -24,6 +24,7 @@ def run_worker(queues: Sequence[str], processes: int) -> None:
     # A wrong file of thresholds or models must stop the worker now, and not fail every scan.
     check_rules(line.settings.method)
     profiles()
+    installed_model()
     signals.setup_logging.connect(lambda **_: log_as_json("worker"), weak=False)
 
     def on_heartbeat(**_: Any) -> None:

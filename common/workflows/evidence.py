@@ -17,6 +17,7 @@ from paraph.copies import Imprint
 from paraph.enrollment.reports import Status
 from paraph.errors import TemplateError, UnreadableError
 from paraph.explanation import comparison_picture, fitted
+from paraph.finding.signatures import signature_at
 from paraph.ink.ink import Ink
 from paraph.results import Box, Result
 from paraph.scans import Page, count_pages
@@ -118,7 +119,9 @@ def _show_document(line: Line, result: ScanResult, evidence: Evidence, number: i
         evidence.problem = str(error)
         return None
     evidence.page_picture = _page_picture(evidence.page, PAGE_PX)
-    return ink_in(scan, box) if box else None
+    if box is None:
+        return None
+    return signature_at(evidence.page, box) if box.page == evidence.page.number else ink_in(scan, box)
 
 
 def _page_picture(page: Page, longest_px: int) -> bytes:

@@ -48,7 +48,7 @@ def test_a_box_that_is_kept_before_its_score_shows_is_the_drawn_one(line, enrol,
     expect(page.locator(".redrawn")).to_contain_text("This very signature is one of the references")
 
 
-def test_a_box_that_could_not_be_shown_decides_nothing(line, enrol, log_in):
+def test_a_decision_that_waits_for_a_box_ends_with_a_bad_box_or_a_change_of_mind(line, enrol, log_in):
     result = line.verify(enrol(), scan := fresh_cheque(3))
     page = opened_case(log_in, result)
     rescoring = held_back(page, SCREENS)
@@ -58,6 +58,13 @@ def test_a_box_that_could_not_be_shown_decides_nothing(line, enrol, log_in):
     expect(page.locator("#problem")).to_contain_text("past the edge")
     expect(page.locator("#hint")).to_contain_text("Nothing was decided")
     expect(page.locator("rect.box")).to_be_visible()
+    look_at(page, result)
+    rescoring = held_back(page, SCREENS)
+    type_box(page, 10, 10, 100, 100)
+    page.keyboard.type("ar")
+    rescoring().continue_()
+    expect(page.locator(".redrawn")).to_be_visible()
+    expect(page.locator("#hint")).to_contain_text("Nothing was decided")
     assert reviews_of(line, result) == []
 
 

@@ -21,7 +21,7 @@ router = APIRouter(prefix="/cases", tags=["review"])
 Pixel = Annotated[int, Field(ge=0, le=10**6)]
 Extent = Annotated[int, Field(ge=1, le=10**6)]
 BYTES = "application/octet-stream"
-MADE_UP_ID = r"^[\w-]{0,64}$"
+MADE_UP_ID = r"^[A-Za-z0-9_-]{0,64}$"
 
 
 async def _desk(

@@ -9,11 +9,12 @@ const [screen, note, status, hint] = ["screen", "note", "status", "hint"].map((i
 const button = (key) => document.querySelector(`button[data-key="${CSS.escape(key)}"]`);
 const { only } = screen.dataset;
 const hand = only ? new OneCase() : new Hand(show);
-let shown = null, last = null, seenFrom = 0, isDeciding = false;
+let shown = null, last = null, seenFrom = 0;
+let deciding = null; // a decision that waits for a redrawn box, or for its reason
 
 function show() {
   if (shown !== hand.front) {
-    if (document.activeElement !== note) scrollTo(0, 0);
+    scrollTo(0, 0);
     shown = hand.front;
     screen.replaceChildren(...(shown ? [shown.element] : []));
     note.value = shown?.note ?? "";
@@ -33,35 +34,40 @@ function allowAGlance() {
 }
 
 function enableButtons() {
-  const isReady = shown && !isDeciding && performance.now() >= seenFrom;
-  const enabled = { a: isReady, r: isReady, k: isReady, s: isReady, u: last && !isDeciding };
-  for (const key of document.querySelectorAll(".keys button")) key.disabled = !enabled[key.dataset.key];
-  note.readOnly = !shown;
+  const isReady = shown && !deciding && performance.now() >= seenFrom;
+  for (const key of document.querySelectorAll(".keys button")) key.disabled = !(key.dataset.key === "u" ? last && !deciding : isReady);
+  note.readOnly = !shown || Boolean(deciding);
 }
 
-async function decide(verdict, keeps = false) {
+async function decide(key) {
   const card = shown;
-  isDeciding = true;
+  deciding = { key, isWithdrawn: false };
   enableButtons();
-  try {
-    if (!(await card.isAsExpected())) return say("Nothing was decided. Look at the case again first.");
-    if (keeps && !card.mayKeep) return showProblem("Nothing was decided: there is no signature to keep. Draw a box around it first.");
-    const reason = verdict === "reject" ? await card.askForReason() : null;
-    if (reason === "") return;
+  const choice = await choiceOn(card, key).finally(() => (deciding = null));
+  if (choice) {
     showProblem("");
-    last = new Decision(card, hand, { decision: verdict, reason_code: reason, add_reference: keeps && card.isDocument }, { report, reopen });
+    last = new Decision(card, hand, choice, { report, reopen });
     last.send();
-    if (only) card.reload();
     hand.moveOn();
     allowAGlance();
-  } finally {
-    isDeciding = false;
-    show();
   }
+  show();
+}
+
+// Gives nothing where the reviewer thinks again, or the case turns out other than they expected.
+async function choiceOn(card, key) {
+  say("The decision waits until the case has been shown anew. Esc withdraws it.");
+  const stands = (await card.isAsExpected()) && !deciding.isWithdrawn;
+  say(stands ? "" : "Nothing was decided. Look at the case again first.");
+  if (!stands) return null;
+  if (key === "k" && !card.mayKeep) return showProblem("Nothing was decided: there is no signature to keep. Draw a box around it first.");
+  if (key !== "r") return { decision: "accept", add_reference: key === "k" && card.isDocument };
+  const code = await card.askForReason();
+  return code === "" ? null : { decision: "reject", reason_code: code };
 }
 
 function reopen(card) {
-  if (isDeciding) return;
+  if (deciding) return;
   hand.putInFront(card);
   card.reload();
   show();
@@ -78,21 +84,23 @@ const say = (text) => (hint.textContent = text);
 const report = (decision, text) => decision === last && (status.textContent = text);
 
 const KEYS = {
-  a: () => decide("accept"),
-  r: () => decide("reject"),
-  k: () => decide("accept", true),
+  a: decide,
+  r: decide,
+  k: decide,
   s: skip,
   u: () => reopen(last.card),
   n: () => note.focus(),
+  escape: () => {},
 };
 
 function press(key, event) {
+  if (deciding) return void (deciding.isWithdrawn ||= key !== deciding.key);
   const isTooSoon = shown && ["a", "r", "k", "s"].includes(key) && event.timeStamp < seenFrom;
   say(isTooSoon ? "That key came before the case could be seen, and did nothing." : "");
   enableButtons();
   if (isTooSoon || button(key)?.disabled || (only && ["s", "u"].includes(key))) return;
-  if (KEYS[key]) KEYS[key]();
-  else if (!isDeciding) shown?.press(key);
+  if (KEYS[key]) KEYS[key](key);
+  else shown?.press(key);
 }
 
 addEventListener("keydown", (event) => {
@@ -107,7 +115,7 @@ addEventListener("keydown", (event) => {
   if (shown?.takesReason(key)) return;
   const named = event.shiftKey && key.startsWith("arrow") ? `shift+${key}` : key;
   if (!KEYS[named] && !Card.knows(named)) return;
-  event.preventDefault();
+  if (key !== "escape") event.preventDefault(); // which also closes the menu
   press(named, event);
 });
 

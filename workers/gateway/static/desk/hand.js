@@ -109,6 +109,6 @@ export class Hand {
 export class OneCase {
   front = null;
   putInFront(card) { this.front = card; }
-  moveOn() {}
+  moveOn() { this.front.reload(); }
   letGo() {}
 }

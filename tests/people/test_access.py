@@ -113,4 +113,6 @@ def test_the_api_keeps_to_its_schema(line, tmp_path):
         "--exclude-checks=positive_data_acceptance",
     ]
     finished = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+    for code in line.api("GET", "/reasons")[1]:  # or every later rejection on this line would need one
+        line.api("DELETE", f"/reasons/{code}")
     assert finished.returncode == 0, finished.stdout[-6000:]

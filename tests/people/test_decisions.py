@@ -16,7 +16,7 @@ def send(line, result, decision, token="PARAPH_API_TOKEN", **more):
 
 
 def exported(line, query):
-    return list(csv.DictReader(io.StringIO(line.http(f"/api/v1/export?{query}").data.decode("utf-8-sig"))))
+    return list(csv.DictReader(io.StringIO(line.http(f"/api/v1/export?{query}", timeout=60).data.decode("utf-8-sig"))))
 
 
 def outcome(line, result):
@@ -131,7 +131,7 @@ def test_a_persons_decision_outlives_a_late_comparison_and_comes_back_if_that_di
 @pytest.mark.both_databases
 def test_only_draws_count_as_audits_and_their_overruling_is_measured(line, enrol):
     def audits():
-        text = line.http("/metrics", token="PARAPH_METRICS_TOKEN").data.decode()
+        text = line.http("/metrics", token="PARAPH_METRICS_TOKEN", timeout=60).data.decode()
         return {name: float(value) for name, value in re.findall(r"^paraph_(audit\w+) (.*)", text, re.MULTILINE)}
 
     signer, before = enrol(), audits()

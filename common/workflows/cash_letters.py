@@ -23,7 +23,6 @@ def split(line: Line, lease: Lease, letter: CashLetter) -> None:
         if (failed := db.results.get(letter.result_id)) and not failed.is_final:
             db.results.remove(failed)
             db.cases.close(failed.id)
-            db.cases.close(failed.id)
             db.batches.forget(failed.id)
         db.uploads.reopen(ids.upload(job))
         db.batches.expect({ids.upload(job): job})  # so the batch is not complete before its last cheque is listed

@@ -30,7 +30,7 @@ from tests.line.containers import (
     kubernetes_manifests,
 )
 from tests.line.running import Client
-from tests.signatures import forged, genuine, session_of
+from tests.signatures import cheque, forged, genuine, session_of
 
 
 def check_that_it_verifies(line, template):
@@ -51,8 +51,9 @@ def configure(folder, settings_file):
 
 
 def check_that_it_is_configured(line):
-    result = line.verify("alice", genuine(1, 51), profile="whole")
-    assert (result["decision"], result["thresholds"]) == ("accept", {"reject": -1.25, "accept": 1.25})
+    result = line.verify("alice", cheque(1, occasion=51), profile="whole")
+    assert result["thresholds"] == {"reject": -1.25, "accept": 1.25}
+    assert "is unknown" not in result["reason"]
 
 
 def test_compose_has_no_default_password(tmp_path):

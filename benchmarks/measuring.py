@@ -22,7 +22,7 @@ class Crops:
     scans: list[tuple[int, Path]]  # with the writer's place
 
     @classmethod
-    def of(cls, corpus: Path | None, scratch: Path) -> "Crops":
+    def of(cls, corpus: Path | None, scratch: Path) -> Crops:
         if corpus is None:
             write_corpus(corpus := scratch, WRITERS, REFERENCES + SCANS, forged=2)
         writers = [writer.genuine.scans for writer in read_corpus(corpus) if len(writer.genuine.scans) > REFERENCES]

@@ -53,7 +53,7 @@ def with_boxes(page: Page, boxes: Sequence[Box], chosen: Box | None, largest: tu
     picture, scale = cv2.cvtColor(small, cv2.COLOR_GRAY2RGB), np.divide(small.shape, page.grey.shape)[::-1]
     cv2.rectangle(picture, (0, 0, *small.shape[::-1]), OTHER)
     for box in (box for box in boxes if box.page == page.number):
-        rectangle = np.rint([box.x, box.y, box.width, box.height] * np.tile(scale, 2)).astype(int).tolist()
+        rectangle = np.rint(np.tile(scale, 2) * [box.x, box.y, box.width, box.height]).astype(int).tolist()
         cv2.rectangle(picture, rectangle, CHOSEN if box == chosen else OTHER, 2)
     return picture
 

@@ -8,7 +8,7 @@ from paraph.joint import Pairing
 from paraph.results import Decision, Result
 from paraph.template import Template
 
-Household = Mapping[str, Template | None]  # by name, with None for a member who has not enrolled
+type Household = Mapping[str, Template | None]  # by name, with None for a member who has not enrolled
 
 CLEAR_LEAD = 1  # an accepted signature must be ten times likelier the signer's than a member's
 

@@ -25,7 +25,7 @@ class Pairing:
     unsigned: Result
 
     @classmethod
-    def of(cls, templates: Mapping[str, Template], works: steps.Works, need: int, stricter_by: float = 0) -> "Pairing":
+    def of(cls, templates: Mapping[str, Template], works: steps.Works, need: int, stricter_by: float = 0) -> Pairing:
         holders = list(templates)
         # Each further holder who could sign gives a forger one more chance, so the threshold rises accordingly.
         stricter_by += math.log10(max(len(holders) / need, 1))

@@ -41,13 +41,13 @@ class Account(NamedTuple):
     routing: str = ""  # empty where it is not known
 
     @classmethod
-    def named(cls, text: str, routing: str | None = None) -> "Account":
+    def named(cls, text: str, routing: str | None = None) -> Account:
         """From ACCOUNT or ROUTING-ACCOUNT."""
         if both := WITH_ROUTING.fullmatch(text.strip()):
             routing, text = both.groups()
         return cls(plain_number(text), routing.zfill(9) if routing else "")
 
-    def may_be(self, other: "Account") -> bool:
+    def may_be(self, other: Account) -> bool:
         return self.number == other.number and (self.routing == other.routing or not (self.routing and other.routing))
 
     def spellings(self) -> list[str]:

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any
 
 import msgpack
 import numpy as np
 
-Record = TypeVar("Record")
 ARRAY, RECORD = 1, 2
 
 _types: dict[str, type] = {}
 _names: dict[type, str] = {}
 
 
-def packable(name: str) -> Callable[[type[Record]], type[Record]]:
+def packable[Record](name: str) -> Callable[[type[Record]], type[Record]]:
     """Registers a dataclass for packing. If it is part of a template, `name` and its fields are a stored format."""
 
     def register(record: type[Record]) -> type[Record]:

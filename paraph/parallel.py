@@ -7,17 +7,15 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from itertools import chain, islice
 from multiprocessing import get_context, parent_process
 from pathlib import Path
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 CHUNKS_PER_CORE = 25  # that are under way at a time
 MOST_PROCESSES = 61  # Windows can wait for no more
 THREADS = Path("/proc/self/task")
 
 
-def map_on_all_cores(job: Callable[[Item], Outcome], items: Iterable[Item], chunk: int = 1) -> Iterator[Outcome]:
+def map_on_all_cores[Item, Outcome](
+    job: Callable[[Item], Outcome], items: Iterable[Item], chunk: int = 1
+) -> Iterator[Outcome]:
     """In order, and in flat memory. The work starts at once, before the caller's progress bar has a thread."""
     from joblib import cpu_count  # it heeds a container's CPU quota, and is slow to import
 
@@ -30,7 +28,9 @@ def map_on_all_cores(job: Callable[[Item], Outcome], items: Iterable[Item], chun
     return _map(pool, job, items, chunk, CHUNKS_PER_CORE * cores)
 
 
-def map_if_worth_it(job: Callable[[Item], Outcome], items: Iterable[Item], fewest: int) -> Iterator[Outcome]:
+def map_if_worth_it[Item, Outcome](
+    job: Callable[[Item], Outcome], items: Iterable[Item], fewest: int
+) -> Iterator[Outcome]:
     """On all cores from `fewest` items up, since starting processes takes about as long as that many."""
     rest = iter(items)
     first = list(islice(rest, fewest))
@@ -39,12 +39,14 @@ def map_if_worth_it(job: Callable[[Item], Outcome], items: Iterable[Item], fewes
     return map_on_all_cores(job, chain(first, rest), chunk=max(1, fewest // 5))
 
 
-def map_in_threads(job: Callable[[Item], Outcome], items: Iterable[Item], threads: int) -> Iterator[Outcome]:
+def map_in_threads[Item, Outcome](
+    job: Callable[[Item], Outcome], items: Iterable[Item], threads: int
+) -> Iterator[Outcome]:
     """For jobs that wait on a network. In order, and in flat memory."""
     return _map(ThreadPoolExecutor(threads), job, items, 1, CHUNKS_PER_CORE * threads)
 
 
-def _map(
+def _map[Item, Outcome](
     pool: Executor, job: Callable[[Item], Outcome], items: Iterable[Item], chunk: int, ahead: int
 ) -> Iterator[Outcome]:
     rest = iter(items)
@@ -52,7 +54,7 @@ def _map(
     return _until_done(pool, deque(islice(futures, ahead)), futures)
 
 
-def _until_done(
+def _until_done[Outcome](
     pool: Executor, under_way: deque[Future[list[Outcome]]], futures: Iterator[Future[list[Outcome]]]
 ) -> Iterator[Outcome]:
     try:
@@ -63,7 +65,7 @@ def _until_done(
         pool.shutdown(cancel_futures=True)
 
 
-def _each(job: Callable[[Item], Outcome], items: list[Item]) -> list[Outcome]:
+def _each[Item, Outcome](job: Callable[[Item], Outcome], items: list[Item]) -> list[Outcome]:
     return [job(item) for item in items]
 
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from PIL import Image
 from paraph import limits
 from paraph.errors import UnreadableError
 
-File: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
-Source: TypeAlias = File | Image.Image | NDArray[Any]
+type File = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+type Source = File | Image.Image | NDArray[Any]
 
 
 def load(source: Source) -> bytes | Image.Image:

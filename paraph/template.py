@@ -58,7 +58,7 @@ class Template:
         return MAGIC + FORMAT_VERSION.to_bytes(2) + _checksum(body) + body
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Template":
+    def from_bytes(cls, content: bytes) -> Template:
         header, rest = content[:HEADER_BYTES], content[HEADER_BYTES:]
         checksum, body = rest[:CHECKSUM_BYTES], rest[CHECKSUM_BYTES:]
         if not header.startswith(MAGIC):
@@ -91,7 +91,7 @@ class Template:
         os.replace(draft.name, path)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Template":
+    def load(cls, path: str | os.PathLike[str]) -> Template:
         return cls.from_bytes(Path(path).read_bytes())
 
 

@@ -19,7 +19,7 @@ from paraph.tasks.dispatch import dispatch
 from paraph.tasks.lease_renewer import renewer_for
 from paraph.tasks.message import StepMessage
 
-Step = Callable[[Line, StepMessage], StepMessage | None]
+type Step = Callable[[Line, StepMessage], StepMessage | None]
 RETRY_SECONDS = 1
 
 

@@ -26,7 +26,7 @@ class Progress:
     has_features: bool = False
 
     @classmethod
-    def preprocess(cls, templates: Templates, inks: Iterable[Ink]) -> "Progress":
+    def preprocess(cls, templates: Templates, inks: Iterable[Ink]) -> Progress:
         by_method = steps.preprocess_for_all({template.method: template for template in templates.values()}, inks)
         return cls({method: list(works) for method, works in by_method.items()})
 

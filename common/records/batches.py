@@ -70,7 +70,7 @@ class Tally(BaseModel, frozen=True):
     amount: Decimal = Decimal("0.00")
     without_amount: int = 0  # how many of them have none
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(**{name: value + getattr(other, name) for name, value in self})
 
 

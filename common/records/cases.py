@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
@@ -15,7 +15,7 @@ from paraph.common.records.signers import StoredSample
 from paraph.enrollment.reports import SampleReport
 from paraph.results import Box, Decision, Result
 
-Verdict: TypeAlias = Literal["accept", "reject"]
+type Verdict = Literal["accept", "reject"]
 PENDING = "pending"
 
 
@@ -34,12 +34,12 @@ class Case(BaseModel):
     sample: SampleReport | None = None
 
     @classmethod
-    def of(cls, result: ScanResult) -> "Case":
+    def of(cls, result: ScanResult) -> Case:
         kind = Kind.AUDIT if result.audit else Kind.DOCUMENT
         return cls(id=result.id, kind=kind, signer=result.signer, since=result.received_at, result=result)
 
     @classmethod
-    def of_sample(cls, sample: StoredSample) -> "Case":
+    def of_sample(cls, sample: StoredSample) -> Case:
         return cls(
             id=sample.id, kind=Kind.SPECIMEN, signer=sample.signer, since=sample.arrived_at, sample=sample.report
         )
@@ -54,7 +54,7 @@ class Desk:
     session: str = ""  # the same for all the pages of one login
 
     @classmethod
-    def of(cls, user: User, desk_id: str = "") -> "Desk":
+    def of(cls, user: User, desk_id: str = "") -> Desk:
         return cls(user.name, desk_id, hashlib.sha256(user.csrf.encode()).hexdigest())
 
 

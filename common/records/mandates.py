@@ -32,7 +32,7 @@ class Tier(BaseModel, frozen=True, extra="forbid"):
         policy = f", under the policy {self.policy}" if self.policy else ""
         return f"{share * (len(self.holders) > 1)}{', '.join(self.holders)} {limit}{policy}"
 
-    def satisfies(self, other: "Tier") -> bool:
+    def satisfies(self, other: Tier) -> bool:
         """Whether everyone who meets this tier meets the other too."""
         outsiders = len(set(self.holders) - set(other.holders))
         return self.need - outsiders >= other.need and bool(self.policy or not other.policy)

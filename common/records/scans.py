@@ -102,7 +102,7 @@ class Upload(BaseModel):
     doubt: str | None = None  # why a person must see the cheque, whoever signed it
 
     @classmethod
-    def of(cls, key: str, version: str | None, etag: str, headers: Mapping[str, str]) -> "Upload":
+    def of(cls, key: str, version: str | None, etag: str, headers: Mapping[str, str]) -> Upload:
         metadata = {name.lower().removeprefix(METADATA_PREFIX): value for name, value in headers.items()}
         signers, size = signers_in(metadata.get("signers", "")), metadata.get("batch-size", "")
         texts: dict[str, Any] = {

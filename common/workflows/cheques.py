@@ -1,6 +1,6 @@
 """Whose account a cheque is drawn on, which tier of its mandate applies, and whether it has been presented before."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from paraph.common.records.mandates import Mandate
 from paraph.common.records.scans import Upload
@@ -10,7 +10,6 @@ from paraph.micr import Account, Reading, signer_for
 
 NO_ACCOUNT = "The cheque's on-us field names no account."
 SET_A_RULE = "`paraph routing set` says where its number stands."
-Cheque = TypeVar("Cheque", bound=Upload)
 
 
 class Known(NamedTuple):
@@ -21,7 +20,7 @@ class Known(NamedTuple):
     mandate: Mandate | None = None
 
 
-def under_its_mandate(db: Transaction, upload: Cheque) -> Cheque:
+def under_its_mandate[Cheque: Upload](db: Transaction, upload: Cheque) -> Cheque:
     """Gives the same again until a mandate, a rule or an enrolment changes it. Other scans come back as they are."""
     if not upload.is_cheque:
         return upload
@@ -45,7 +44,7 @@ def under_its_mandate(db: Transaction, upload: Cheque) -> Cheque:
     return upload.model_copy(update=settled)
 
 
-def presented(line: Line, upload: Cheque, result_id: str) -> Cheque:
+def presented[Cheque: Upload](line: Line, upload: Cheque, result_id: str) -> Cheque:
     """Notes this as the cheque's first presentment, or else says which that was."""
     if not (upload.account and upload.serial and upload.serial.strip("0")):
         return upload
@@ -70,7 +69,7 @@ def _known_as(db: Transaction, routing: str | None, reading: Reading) -> list[Kn
     return [Known(reading, signer) for signer in ([as_read] if as_read in signers else signers)]
 
 
-def _unsettled(upload: Cheque, known: list[Known]) -> Cheque:
+def _unsettled[Cheque: Upload](upload: Cheque, known: list[Known]) -> Cheque:
     doubt = f"The cheque may be drawn on {' or on '.join(one.name for one in known)}." if known else NO_ACCOUNT
     if len({one.reading for one in known}) > 1:
         doubt += f" {SET_A_RULE}"

@@ -90,7 +90,7 @@ def _example_in(line: Line, result: ReviewedResult, reasons: Collection[str]) ->
 def _cut_out(line: Line, example: Example) -> tuple[Example, bytes | None]:
     try:
         ink = ink_in(scan_of(line, example.result), example.box)
-    except (UnreadableError, RulingError):  # the scan has been deleted since
+    except UnreadableError, RulingError:  # the scan has been deleted since
         ink = None
     return example, _picture_of(ink) if ink else None
 

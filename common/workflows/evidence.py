@@ -33,7 +33,7 @@ class Signature:
     frame: tuple[float, ...]  # x, y, width and height, from the ink's centre and in units of its radius of gyration
 
     @classmethod
-    def of(cls, ink: Ink) -> "Signature":
+    def of(cls, ink: Ink) -> Signature:
         """In their frames, two signatures lie over each other, whatever their size and margins."""
         moments = cv2.moments(ink.mask, binaryImage=True)
         mass = max(moments["m00"], 1)

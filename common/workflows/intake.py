@@ -1,7 +1,6 @@
 """The start of a scan's chain: fetching it, and finding out whether there is anything to compare."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from paraph import limits
 from paraph.common.records.scans import ScanJob, ScanResult, Upload, now
@@ -59,7 +58,7 @@ class NotYet:
     seconds: float
 
     @classmethod
-    def after_waiting(cls, job: ScanJob) -> "NotYet":
+    def after_waiting(cls, job: ScanJob) -> NotYet:
         """The longer a job has waited, the less often it asks."""
         waited = (now() - job.received_at).total_seconds()
         return cls(min(max(waited / 8, WAIT_SECONDS[0]), WAIT_SECONDS[1]))
@@ -70,7 +69,7 @@ class Finished:
     """The job has nothing left to do."""
 
 
-Intake: TypeAlias = Ready | Decided | CashLetter | NotYet | Finished
+type Intake = Ready | Decided | CashLetter | NotYet | Finished
 
 
 def take_in(line: Line, sent: ScanJob, failure: str | None) -> Intake:

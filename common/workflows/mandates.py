@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -25,7 +24,6 @@ from paraph.spreadsheets import Row, Sheet
 COLUMNS = ("account", "holders", "need", "up_to")
 NO_LIMIT = ("", "no limit", "unlimited")
 MOST_FAULTS, NAMES_SHOWN = 100, 10
-Item = TypeVar("Item")
 
 
 def mandates_in(content: bytes) -> list[Mandate]:
@@ -157,5 +155,5 @@ def _some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
 
 
-def _chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def _chunks[Item](items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[start : start + PAGE] for start in range(0, len(items), PAGE))

@@ -52,7 +52,7 @@ class Receipt:
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, delivery: Delivery, rows: Iterable[Sent]) -> "Receipt":
+    def of(cls, delivery: Delivery, rows: Iterable[Sent]) -> Receipt:
         receipt = cls(delivery.batch)
         for row in rows:
             receipt.sent += row.is_new

@@ -47,7 +47,7 @@ def _checked(folder: Path) -> Manifest:
     """Reads every byte, so that a damaged backup is refused before anything is changed."""
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         raise UnreadableError(f"{folder} has no readable {MANIFEST}: it is no backup, or an unfinished one.") from None
     if manifest.schema_revision != newest_revision():
         raise UnreadableError("The backup is from another release. Restore it with that one, and then upgrade.")

@@ -77,7 +77,7 @@ def decide_and_keep(line: Line, case_id: str, ruling: Ruling, signer: str, speci
     inks.put(file, [specimen])
     try:
         return decide(line, case_id, ruling, sample)
-    except (ConflictError, NotFoundError, RulingError):
+    except ConflictError, NotFoundError, RulingError:
         inks.purge(file)
         raise
 

@@ -19,7 +19,7 @@ from paraph.verification import zone_of
 COPIED = "The signature is a copy of the one on an earlier document. Nobody signs twice alike."
 MOST_IMPRINTS = 100  # of one document, for each holder
 Results = Mapping[str, Sequence[Result]]  # for each enrolled holder, one for each signature
-Policies = Mapping[str, Policy | None]  # by name. None is unknown
+type Policies = Mapping[str, Policy | None]  # by name. None is unknown
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def enroll_signer(store: FolderStore, method: str, replaces: bool, entries: Sequ
         elif contents and not (template and template.specimen_digest == digest):
             template = replace(build_template(_samples_in(contents), method), specimen_digest=digest)
             store.put(first.claim.signer, template)
-    except (ConfigurationError, OSError):
+    except ConfigurationError, OSError:
         raise  # it would fail every other signer too
     except (EnrollmentError, LimitError, TemplateError) as error:
         problems.append(first.at_its_line(error))

@@ -80,7 +80,7 @@ class Journal:
         try:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             return _with_table(sqlite3.connect(self._file))
-        except (OSError, sqlite3.Error):
+        except OSError, sqlite3.Error:
             return _with_table(sqlite3.connect(""))  # a temporary one, where the cache folder cannot be written
 
 

@@ -68,7 +68,7 @@ class Manifest:
     root: Path | None = None  # no file outside it may be read
 
     @classmethod
-    def read(cls, path: Path, defaults: Claim = NOTHING_CLAIMED, root: Path | None = None) -> "Manifest":
+    def read(cls, path: Path, defaults: Claim = NOTHING_CLAIMED, root: Path | None = None) -> Manifest:
         limits.BYTES.check(path.stat().st_size)
         sheet = Sheet(path.read_bytes(), ("file",), KNOWN_COLUMNS)
         if not {"signer", "signers", "account"} & {*sheet.columns}:

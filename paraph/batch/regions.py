@@ -20,7 +20,7 @@ class Region:
     box: tuple[int, ...] = ()  # x, y, width and height in the page's own pixels, or none for the whole page
 
     @classmethod
-    def in_row(cls, row: Row) -> "Region | None":
+    def in_row(cls, row: Row) -> Region | None:
         page, box = row.count("page"), row.text("box")
         if page and not re.fullmatch(r"[1-9]\d{0,5}", page):
             raise row.error(f"The page is {page!r}, and must be a number from 1.")

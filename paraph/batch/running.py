@@ -21,11 +21,11 @@ FILES_WORTH_A_POOL = 40
 class Checked:
     job: Job
     result: Result
-    exhibit: "Exhibit | None" = None  # for the report
+    exhibit: Exhibit | None = None  # for the report
 
 
 def check_all(
-    store: FolderStore, jobs: Iterable[Job], journal: "Journal | None" = None, draws: bool = False
+    store: FolderStore, jobs: Iterable[Job], journal: Journal | None = None, draws: bool = False
 ) -> Iterator[Checked]:
     """`draws` asks for an exhibit of each document that is not accepted."""
     keyed = ((job, journal.key_of(job) if journal else None) for job in jobs)
@@ -33,7 +33,7 @@ def check_all(
     return _noted(map_if_worth_it(partial(_check, store, draws), tasks, FILES_WORTH_A_POOL), journal)
 
 
-def _noted(outcomes: Iterable[tuple[bytes | None, Checked]], journal: "Journal | None") -> Iterator[Checked]:
+def _noted(outcomes: Iterable[tuple[bytes | None, Checked]], journal: Journal | None) -> Iterator[Checked]:
     for key, checked in outcomes:
         if journal:
             journal.note(key, checked.result)

@@ -23,7 +23,7 @@ class Scorer:
     @classmethod
     def fit(
         cls, method: str, features: Floats, references: Floats, from_tablet: Floats, is_genuine: Floats, weights: Floats
-    ) -> "Scorer":
+    ) -> Scorer:
         classifier = method_named(method).classifier
         fitted = classifier.fit(features, is_genuine, weights)
         terms = _terms(classifier.decide(fitted, features), references, from_tablet)

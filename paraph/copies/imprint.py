@@ -36,7 +36,7 @@ class Imprint:
     picture: Pixels
 
     @classmethod
-    def of(cls, ink: Ink) -> "Imprint":
+    def of(cls, ink: Ink) -> Imprint:
         small = scaled(ink.mask, min(1, np.sqrt(WORKING_AREA_PX / ink.mask.size)))
         moments = cv2.moments(small)
         mass = moments["m00"] + 1e-6

@@ -28,7 +28,7 @@ class Cutout(BaseModel):
     strokes: Annotated[list[Stroke], Field(min_length=1)] | None = None  # in the picture's pixels, of a pen file
 
     @classmethod
-    def of(cls, specimen: Specimen, file: str) -> "Cutout":
+    def of(cls, specimen: Specimen, file: str) -> Cutout:
         ink = specimen.ink
         Image.fromarray(np.dstack([~ink.darkness, ink.mask])).save(png := io.BytesIO(), "PNG")
         strokes = specimen.strokes and [stroke.tolist() for stroke in specimen.strokes]
@@ -74,5 +74,5 @@ def specimens_of(cutouts: dict[int, Cutout]) -> dict[int, Specimen | None]:
     try:
         limits.PIXELS.check(sum(int(np.prod(cutout.picture().size)) for cutout in cutouts.values()))
         return {place: cutout.specimen() for place, cutout in cutouts.items()}
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         raise UnreadableError(DAMAGED) from None

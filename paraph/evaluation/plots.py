@@ -50,7 +50,7 @@ def score_chart(outcome: Outcome) -> Chart:
     edges = np.linspace(0, 100, BINS + 1).repeat(2)
     lines = {kind: _points(edges, np.pad(100 * share.repeat(2) / top, 1)) for kind, share in shares.items()}
     x_ticks = {str(score): float(np.interp(score, SCORE_RANGE, (0, 100))) for score in range(*SCORE_RANGE, 2)}
-    y_ticks = {f"{percent}": percent / top for percent in range(0, int(100 * top), 5 if top < 0.4 else 20)}
+    y_ticks = {f"{percent}": percent / float(top) for percent in range(0, int(100 * top), 5 if top < 0.4 else 20)}
     return Chart("Scores", "log10 likelihood ratio; the end bins hold the rest", "scans, %", x_ticks, y_ticks, lines)
 
 

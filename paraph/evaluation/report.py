@@ -40,6 +40,6 @@ def _worst(outcome: Outcome, of_genuine: bool) -> list[tuple[Trial, float]]:
 def _thumbnail(file: Path) -> str | None:
     try:
         specimen = next(filter(None, read_specimens(file)))
-    except (UnreadableError, StopIteration):
+    except UnreadableError, StopIteration:
         return None
     return ink_url(specimen.ink.mask, THUMBNAIL_PX)

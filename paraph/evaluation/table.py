@@ -24,7 +24,7 @@ class Table:
     is_scored: Indices
 
     @classmethod
-    def of(cls, trials: Sequence[Trial]) -> "Table":
+    def of(cls, trials: Sequence[Trial]) -> Table:
         if not any(trial.kind is Kind.GENUINE and trial.features is not None for trial in trials):
             raise CorpusError("No writer has enough readable genuine samples to enrol and keep a scan for testing.")
         return cls(
@@ -37,7 +37,7 @@ class Table:
             np.array([trial.features is not None for trial in trials]),
         )
 
-    def __getitem__(self, rows: Indices) -> "Table":
+    def __getitem__(self, rows: Indices) -> Table:
         return Table(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def conditions(self) -> Iterator[tuple[int, bool, Indices]]:

@@ -25,7 +25,7 @@ from paraph.template import Template
 STRANGERS = 8  # random forgeries that are tested against each enrolment
 STRANGER_POOL = 24
 # The references, the genuine scans to test, and the strangers' scans to test.
-Draw = tuple[tuple[Path, ...], list[Path], list[Path]]
+type Draw = tuple[tuple[Path, ...], list[Path], list[Path]]
 
 
 class Kind(IntEnum):

@@ -24,7 +24,7 @@ def fit_rejects(method: str, table: Table, scores: Floats, false_reject: float) 
     for count, from_tablet, _ in table[table.is_scored].conditions():
         source = table.is_scored & (table.from_tablet == from_tablet)
         genuine, strangers = (source & (table.kinds == kind) for kind in (Kind.GENUINE, Kind.RANDOM))
-        shift = np.quantile(over_reject[genuine], false_reject, method="inverted_cdf") - STEP
+        shift = float(np.quantile(over_reject[genuine], false_reject, method="inverted_cdf")) - STEP
         if len({trial.scan for trial in table.trials[genuine]}) < 1 / false_reject:
             shift = min(shift, 0)  # more than that share of new scans would lie under the lowest of so few
         rise = np.quantile(over_accept[strangers], 1 - STRANGERS_ACCEPTED) + STEP if strangers.any() else 0

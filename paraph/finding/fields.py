@@ -34,7 +34,7 @@ class Frame:
     skew: float = 0  # in radians, clockwise
 
     @classmethod
-    def as_it_lies(cls, page: Page) -> "Frame":
+    def as_it_lies(cls, page: Page) -> Frame:
         return cls(page, np.diag([1, 1 / page.pixel_height, 1]))
 
     def box(self, edges: Floats) -> Box:

@@ -33,7 +33,7 @@ class Survey:
     scores: Floats  # of each box
     to_page: Floats  # 3 x 3, from these pixels to the page's own
     confidence: float
-    unturned: "Survey | None" = None  # where it has been turned
+    unturned: Survey | None = None  # where it has been turned
 
 
 def survey(page: Page, overview: Pixels) -> Survey:

@@ -16,7 +16,7 @@ class Ink:
     box: Box
 
     @classmethod
-    def from_mask(cls, mask: Pixels, dpi: float | None = None) -> "Ink":
+    def from_mask(cls, mask: Pixels, dpi: float | None = None) -> Ink:
         return cls(mask, mask, dpi, Box(1, 0, 0, mask.shape[1], mask.shape[0]))
 
 

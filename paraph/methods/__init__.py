@@ -26,6 +26,6 @@ def check_method(name: str) -> str:
 
 
 @cache
-def method_named(name: str) -> "Method":
+def method_named(name: str) -> Method:
     package = import_module(f"{__name__}.{PACKAGES[check_method(name)]}")
     return next(method for method in package.METHODS if method.name == name)

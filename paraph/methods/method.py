@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from paraph.arrays import Floats
 from paraph.enrollment.specimens import Specimen
 from paraph.ink.ink import Ink
-
-Learned = TypeVar("Learned")
-Prepared = TypeVar("Prepared")
-Overlaid = TypeVar("Overlaid")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +17,7 @@ class Patch:
     deviation: float  # 1 is this signer's usual deviation
 
 
-class Matcher(Protocol[Learned, Prepared, Overlaid]):
+class Matcher[Learned, Prepared, Overlaid](Protocol):
     """Measures how a signature differs from a signer's references.
 
     The three type parameters are stored or sent between workers, so each must be `packable`.

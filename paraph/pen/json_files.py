@@ -20,7 +20,7 @@ def read(text: str) -> list[Trace]:
     except json.JSONDecodeError as error:
         place = f"line {error.lineno:,}, column {error.colno:,}"
         raise UnreadableError(f"The JSON is cut short or damaged, at {place}.") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise UnreadableError("The JSON is damaged: it is nested too deeply, or holds an endless number.") from None
     match document:
         case {"format": "paraph-session"} | {"samples": [{"strokes": _}, *_]}:

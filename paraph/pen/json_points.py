@@ -1,6 +1,6 @@
 """The point type and the error messages that the JSON formats share."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -8,7 +8,6 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from paraph.arrays import Floats
 from paraph.errors import UnreadableError
 
-Parsed = TypeVar("Parsed")
 PROBLEMS = {
     "missing": "is missing",
     "extra_forbidden": "is no known field",
@@ -26,7 +25,7 @@ class Point(BaseModel):
     pressure: float | None = None
 
 
-def parse(schema: TypeAdapter[Parsed], document: Any, expected: str) -> Parsed:
+def parse[Parsed](schema: TypeAdapter[Parsed], document: Any, expected: str) -> Parsed:
     try:
         return schema.validate_python(document)
     except ValidationError as error:

@@ -24,7 +24,7 @@ def read(text: str) -> list[Trace]:
     try:
         content = bytes.fromhex("".join(text.split()))
         return [Trace.of(_plain(content) if PLAIN.match(content) else _compressed(content))]
-    except (ValueError, OverflowError, struct.error):
+    except ValueError, OverflowError, struct.error:
         raise UnreadableError(
             "The Topaz SigString is cut short, encrypted, or compressed in an unknown way. "
             "Export it after SetEncryptionMode(0) and SetSigCompressionMode(0)."

@@ -22,7 +22,7 @@ class Trace:
     mm_per_unit: float | None = None
 
     @classmethod
-    def of(cls, strokes: Iterable[Floats], mm_per_unit: float | None = None) -> "Trace":
+    def of(cls, strokes: Iterable[Floats], mm_per_unit: float | None = None) -> Trace:
         """Checks a parser's strokes against the limits, and adds a pressure column where there is none."""
         drawn = [stroke for stroke in strokes if len(stroke)]
         limits.PEN_STROKES.check(len(drawn))

@@ -27,7 +27,7 @@ def read(text: str) -> list[Trace]:
         across, down = (_points_per_mm(header, axis) for axis in "XY")
         scale = np.array([1 / across, -1 / down, 1] if across and down else [1, -1, 1])[: len(columns)]
         strokes = [np.array(run, float).reshape(-1, len(names))[:, columns] * scale for run in runs]
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         raise UnreadableError("The UNIPEN file is cut short, or its numbers do not fit its .COORD line.") from None
     return [Trace.of(strokes, 1.0 if across and down else None)]
 

@@ -50,7 +50,7 @@ def read(content: bytes) -> list[Trace]:
             raise UnreadableError("Of Wacom's UIM only the versions 3.0 and 3.1 are read.")
         limits.PEN_STROKES.check(len(strokes))
         return [Trace.of(map(points_of, strokes), MM_PER_UNIT)]
-    except (DecodeError, LookupError, ValueError):
+    except DecodeError, LookupError, ValueError:
         raise UnreadableError("The UIM file is damaged, or holds no ink.") from None
 
 

@@ -72,7 +72,7 @@ def count_pages(content: bytes) -> int:
 def _refusals() -> Iterator[None]:
     try:
         yield
-    except (ParaphError, MemoryError):
+    except ParaphError, MemoryError:
         raise
     except Image.DecompressionBombError as error:
         raise LimitError(f"The image has far more pixels than the limit of {limits.PIXELS.most:,}.") from error

@@ -62,6 +62,8 @@ def _diagram(picture: Pixels, rng: np.random.Generator) -> None:
 
 def _contours(picture: Pixels, rng: np.random.Generator) -> None:
     """As on a map, or in a fingerprint."""
-    hills = cv2.resize(rng.random(rng.integers(3, 9, 2), np.float32), picture.shape, interpolation=cv2.INTER_CUBIC)
+    hills = cv2.resize(
+        rng.random(tuple(rng.integers(3, 9, 2)), np.float32), picture.shape, interpolation=cv2.INTER_CUBIC
+    )
     terraces = (hills * rng.uniform(4, 14) + 8).astype(np.uint8)
     picture[cv2.morphologyEx(terraces, cv2.MORPH_GRADIENT, np.ones((rng.integers(2, 4),) * 2, np.uint8)) > 0] = 255

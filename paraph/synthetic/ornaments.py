@@ -77,7 +77,7 @@ def dead_leaves(rng: np.random.Generator) -> Pixels:
         axes = (2 + size * (0.8 + 3.2 * wide), 2 + size * (0.8 + 3.2 * high))
         cv2.ellipse(picture, ((160 * x, 160 * y), axes, 180 * angle), [255 * shade], -1)
     picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 3))
-    grain = cv2.resize(rng.integers(0, 256, rng.integers(20, 320, 2), np.uint8), (320, 320))
+    grain = cv2.resize(rng.integers(0, 256, rng.integers(20, 320, 2).tolist(), np.uint8), (320, 320))
     return cv2.addWeighted(cv2.resize(picture, (320, 320)), 1, grain, rng.uniform(0, 0.4), -20)
 
 

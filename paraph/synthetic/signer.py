@@ -24,7 +24,7 @@ class Word:
     bends: Floats  # how far each arc turns, in radians
     haste: float  # how much the movements overlap
 
-    def varied(self, rng: np.random.Generator, amount: float, haste: float = 1) -> "Word":
+    def varied(self, rng: np.random.Generator, amount: float, haste: float = 1) -> Word:
         slips, drift = rng.normal(0, amount, (2, len(self.targets), 2)) @ (1, 1j)
         bends = self.bends + rng.normal(0, amount / 2, len(self.bends))
         return Word(self.targets + slips + 0.4 * drift.cumsum(), bends, self.haste * haste)

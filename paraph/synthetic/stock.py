@@ -3,7 +3,6 @@
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
 
 import cv2
 import numpy as np
@@ -14,8 +13,7 @@ from paraph.arrays import Pixels
 from paraph.synthetic.paper import cover_of
 from paraph.synthetic.signer import Signer
 
-Font: TypeAlias = ImageFont.FreeTypeFont | ImageFont.ImageFont
-Item = TypeVar("Item")
+type Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 PRINT_PX, HAND_PX = 40, 80
 LETTERS = "eeeeettttaaaooooiiinnnsssrrrhhllddcumfpgwybvk"
@@ -39,7 +37,7 @@ class Stock:
     signatures: list[Pixels]  # at 300 dpi
 
 
-def any_of(items: Sequence[Item], rng: np.random.Generator) -> Item:
+def any_of[Item](items: Sequence[Item], rng: np.random.Generator) -> Item:
     return items[int(rng.integers(len(items)))]
 
 

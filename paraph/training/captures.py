@@ -53,7 +53,7 @@ def _coarse(mask: Pixels, rng: np.random.Generator) -> Pixels:
         soft = _skipping(soft, rng)
     scale = min(rng.uniform(0.5, 0.8), rng.uniform(420, 900) / mask.shape[1], rng.uniform(220, 500) / len(mask))
     small = cv2.GaussianBlur(_zoomed(soft, scale), (0, 0), rng.uniform(0.3, 1))
-    coarse = _cut(small, min(level, 0.4 * small.max()) * rng.uniform(0.6, 1.1))
+    coarse = _cut(small, min(level, 0.4 * float(small.max())) * rng.uniform(0.6, 1.1))
     return _with_leftovers(coarse, rng) if rng.random() < 0.5 else coarse
 
 

@@ -109,7 +109,7 @@ def _leave_remnants(sheet: Sheet) -> None:
     edges = cv2.Canny(cv2.normalize(ground.ink, ground.ink, 0, 255, cv2.NORM_MINMAX), 150, 300)
     patches = cv2.resize(sheet.rng.random(np.array(edges.shape) // 5 + 1, np.float32), edges.shape[::-1])
     remnants = edges * (patches > sheet.between(0.6, 0.85))
-    np.maximum(sheet.ink, cv2.dilate(remnants, np.ones(sheet.rng.integers(1, 3, 2), np.uint8)), out=sheet.ink)
+    np.maximum(sheet.ink, cv2.dilate(remnants, np.ones(tuple(sheet.rng.integers(1, 3, 2)), np.uint8)), out=sheet.ink)
 
 
 def _type_on(sheet: Sheet, letters: list[Letter]) -> None:

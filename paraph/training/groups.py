@@ -51,7 +51,7 @@ class Groups:
         writers, start = [], 0
         for hand in hands:
             ends = list(accumulate((len(versions_of(act)) for act in hand.genuine + hand.forged), initial=start))
-            acts, start = list(map(range, ends, ends[1:])), ends[-1]
+            acts, start = list(map(range, ends[:-1], ends[1:], strict=True)), ends[-1]
             writers.append(_Writer(hand, acts[: len(hand.genuine)], acts[len(hand.genuine) :]))
         self._writers = [writer for writer in writers if len(writer.genuine) >= FEWEST_ACTS]
         if len(self._writers) < 2:

@@ -86,5 +86,5 @@ def full_names(signatures: list[Pixels], rng: np.random.Generator) -> list[Pixel
         words = [any_of(short, rng) for _ in range(rng.integers(2, 4))]
         words = [scaled(word, rng.uniform(0.65, 1) * NAME_PX / len(word)) for word in words]
         margins = [((NAME_PX - len(word), 0), (0, int(rng.uniform(0.05, 0.5) * NAME_PX))) for word in words]
-        names.append(cropped(np.hstack(list(map(np.pad, words, margins)))))
+        names.append(cropped(np.hstack(list(map(np.pad, words, margins, strict=True)))))
     return names

@@ -108,7 +108,7 @@ def _imaged(cover: Pixels, rng: np.random.Generator) -> Pixels:
         cover = cv2.GaussianBlur(cover, (3, 3), rng.uniform(0.4, 1))
     if rng.random() < 0.35:
         grain = resized(rng.integers(0, 256, np.array(cover.shape) // 2 + 1, np.uint8), cover.shape[::-1])
-        cover = cv2.addWeighted(cover, 1, grain, 0.25 * rng.random() ** 2 * cover.max() / 255, 0)
+        cover = cv2.addWeighted(cover, 1, grain, 0.25 * rng.random() ** 2 * float(cover.max()) / 255, 0)
     if rng.random() < 0.3:
-        return cv2.threshold(cover, rng.uniform(0.22, 0.45) * cover.max(), 255, cv2.THRESH_BINARY)[1]
+        return cv2.threshold(cover, rng.uniform(0.22, 0.45) * float(cover.max()), 255, cv2.THRESH_BINARY)[1]
     return cover

@@ -45,7 +45,7 @@ def has_fields_of(old, new):
     if isinstance(old, dict):
         return all(has_fields_of(value, new[name]) for name, value in old.items())
     if isinstance(old, list):
-        return len(old) == len(new) and all(map(has_fields_of, old, new))
+        return len(old) == len(new) and all(map(has_fields_of, old, new, strict=True))
     return old == new
 
 

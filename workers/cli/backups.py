@@ -36,6 +36,6 @@ def restore(folder: Annotated[Path, Argument(exists=True, file_okay=False)]) -> 
     print(f"Restored the line as it was on {manifest.taken_at:%Y-%m-%d at %H:%M} UTC ({_summary(manifest)}).")
 
 
-def _summary(manifest: "Manifest") -> str:
+def _summary(manifest: Manifest) -> str:
     counts = {table: manifest.rows.get(table, 0) for table in ("results", "reviews", "signers")}
     return ", ".join(f"{name}: {count:,}" for name, count in (counts | {"files": manifest.objects}).items())

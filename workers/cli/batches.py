@@ -61,13 +61,13 @@ def batches(count: Annotated[int, Option(min=1, max=10**6, help="How many.")] = 
     )
 
 
-def _row(found: "Batch") -> tuple[object, ...]:
+def _row(found: Batch) -> tuple[object, ...]:
     counts = (found.expected.count, found.finished.count, found.waiting.count)
     return found.name, f"{found.opened_at:%Y-%m-%d %H:%M}", found.progress, *counts
 
 
-def summary_lines(found: "Batch") -> list[str]:
-    def row(label: str, tally: "Tally") -> str:
+def summary_lines(found: Batch) -> list[str]:
+    def row(label: str, tally: Tally) -> str:
         amount = f"{tally.amount:>18,}" if found.has_amounts else ""
         unknown = f"  ({tally.without_amount:,} without an amount)" if amount and tally.without_amount else ""
         return f"  {label:24}{tally.count:>8,}{amount}{unknown}"
@@ -77,7 +77,7 @@ def summary_lines(found: "Batch") -> list[str]:
     return [printable(line) for line in (heading, *rows, *found.problems)]
 
 
-def _wait_for(line: "Line", name: str, timeout: float | None) -> None:
+def _wait_for(line: Line, name: str, timeout: float | None) -> None:
     """Outlasts an outage, and says now and then how far the batch has come."""
     from paraph.common.stores.errors import OUTAGES
     from paraph.common.workflows.batches import is_idle, summary

@@ -90,11 +90,11 @@ def status(as_json: AsJson = False) -> None:
     raise Exit(1 if found.problems else 0)
 
 
-def print_results(found: Iterable["ScanResult"]) -> None:
+def print_results(found: Iterable[ScanResult]) -> None:
     print_table(("key", "signer", "decision", "score", "reason"), map(_row, found))
 
 
-def _row(result: "ScanResult") -> tuple[str, ...]:
+def _row(result: ScanResult) -> tuple[str, ...]:
     return (
         result.key + (f" #{result.item}" if result.item else ""),
         result.signer or "",
@@ -104,12 +104,12 @@ def _row(result: "ScanResult") -> tuple[str, ...]:
     )
 
 
-def _of_document(line: "Line", selection: "Selection", task_id: str) -> Iterator["ReviewedResult"]:
+def _of_document(line: Line, selection: Selection, task_id: str) -> Iterator[ReviewedResult]:
     with line.database.read() as db:
         return iter(db.reviews.beside(db.results.of_document(task_id.partition(".")[0], selection)))
 
 
-def _listed(line: "Line", selection: "Selection", follow: bool) -> Iterator["ReviewedResult"]:
+def _listed(line: Line, selection: Selection, follow: bool) -> Iterator[ReviewedResult]:
     from paraph.common.stores.errors import OUTAGES
     from paraph.common.workflows.listing import results_after
 
@@ -125,7 +125,7 @@ def _listed(line: "Line", selection: "Selection", follow: bool) -> Iterator["Rev
 
 
 @contextmanager
-def connected_line(must_be_open: bool = True) -> Iterator["Line"]:
+def connected_line(must_be_open: bool = True) -> Iterator[Line]:
     from redis.exceptions import RedisError
 
     from paraph.common.stores.line import the_line

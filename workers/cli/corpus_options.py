@@ -26,7 +26,7 @@ VaryPens = Annotated[
 ]
 
 
-def name_unreadable(writers: list["Writer"]) -> dict[Path, str]:
+def name_unreadable(writers: list[Writer]) -> dict[Path, str]:
     from paraph.evaluation.unreadable import unreadable_among
 
     unreadable = unreadable_among(writers)
@@ -35,7 +35,7 @@ def name_unreadable(writers: list["Writer"]) -> dict[Path, str]:
     return unreadable
 
 
-def tables_of(writers: list["Writer"], methods: list[str], plan: "Plan") -> dict[str, "Table"]:
+def tables_of(writers: list[Writer], methods: list[str], plan: Plan) -> dict[str, Table]:
     """Runs the trials of each method. Methods that differ only in their classifier share one run."""
     from dataclasses import replace
 

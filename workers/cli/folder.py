@@ -137,7 +137,7 @@ def locate(
     raise Exit(0 if is_complete else 2)
 
 
-def print_enrollment(samples: Sequence["SampleReport"], warnings: Sequence[str]) -> None:
+def print_enrollment(samples: Sequence[SampleReport], warnings: Sequence[str]) -> None:
     rows = [(sample.name, sample.status, score_text(sample.fit), sample.note) for sample in samples]
     print_table(("sample", "status", "fit", "note"), rows)
     for warning in warnings:

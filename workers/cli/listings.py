@@ -11,7 +11,7 @@ from paraph.spreadsheets import csv_line
 from paraph.workers.cli.output import printable
 from paraph.workers.cli.tables import table_file
 
-Listed = tuple[Mapping[str, str], Sequence[object]]  # a manifest's cells, and those that are added after them
+type Listed = tuple[Mapping[str, str], Sequence[object]]  # a manifest's cells, and those that are added after them
 
 
 def write_list(listed: Iterable[Listed], columns: Sequence[str], added: Sequence[str], out: Path | None) -> None:

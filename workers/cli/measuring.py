@@ -135,7 +135,7 @@ def calibrate(
     print(f"For the library, the commands and the workers:\n  export PARAPH_THRESHOLDS={quote(str(out.resolve()))}")
 
 
-def _print_outcomes(outcomes: list["Outcome"], as_json: bool) -> None:
+def _print_outcomes(outcomes: list[Outcome], as_json: bool) -> None:
     for outcome in outcomes:
         if as_json:
             names = {"method": outcome.method, "references": outcome.references, "source": outcome.source}
@@ -152,12 +152,12 @@ def _print_outcomes(outcomes: list["Outcome"], as_json: bool) -> None:
         print_table(headings, [(name, *_decisions(rates)) for name, rates in rows])
 
 
-def _errors(rates: "Rates") -> list[str]:
+def _errors(rates: Rates) -> list[str]:
     first, *rest = _figures(rates.skilled_eer, rates.per_writer_eer, rates.random_eer, rates.cllr, rates.unscored)
     return [first, "{:.1f} to {:.1f}".format(*rates.skilled_eer_interval) if rates.skilled_eer_interval else "-", *rest]
 
 
-def _decisions(rates: "Rates") -> list[str]:
+def _decisions(rates: Rates) -> list[str]:
     genuine = _figures(rates.genuine_accepted, rates.genuine_reviewed, rates.genuine_rejected)
     return genuine + _figures(rates.skilled_accepted, rates.skilled_reviewed, rates.skilled_rejected)
 

@@ -37,7 +37,7 @@ def claim_of(
     policy: str | None,
     profile: str | None,
     household: Sequence[str] | None,
-) -> "Claim":
+) -> Claim:
     from paraph.claims import Claim
 
     joint, members = (tuple(normalize("NFC", name) for name in names or ()) for names in (signers, household))

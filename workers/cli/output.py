@@ -2,9 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 COLOURS = {"pay": "green", "refer": "yellow", "return": "red"}
 COLOURS |= {"accept": "green", "used": "green", "review": "yellow", "reject": "red", "failed": "red", "stranger": "red"}
@@ -30,7 +27,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(width=None if sys.stdout.isatty() else 10_000).print(table)
 
 
-def with_progress(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+def with_progress[Item](items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
     """A bar on standard error, where a person is watching."""
     if total < 2 or not sys.stderr.isatty():
         yield from items

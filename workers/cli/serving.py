@@ -86,7 +86,7 @@ def _refuse_on_windows(command: str) -> None:
         )
 
 
-def _stay_open(local: "LocalLine", folder: Path) -> None:
+def _stay_open(local: LocalLine, folder: Path) -> None:
     for label, server in (("Pages, API", "gateway"), ("S3", "minio"), ("Flower", "flower")):
         print(f"  {label:11} http://{local.layout.address(server)}")
     print(f"The credentials are in {folder / 'env'}. To use the line from another shell:")

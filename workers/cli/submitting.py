@@ -52,7 +52,7 @@ def submit(
         raise Exit(0 if _send_scans(Manifest.read(manifest, claim), batch, urgent) else 1)
 
 
-def _send_scans(manifest: "Manifest", batch: str | None, is_urgent: bool) -> bool:
+def _send_scans(manifest: Manifest, batch: str | None, is_urgent: bool) -> bool:
     """Whether every row was sent."""
     from shlex import quote
 
@@ -67,7 +67,7 @@ def _send_scans(manifest: "Manifest", batch: str | None, is_urgent: bool) -> boo
     return not receipt.bad_rows
 
 
-def _send_cards(manifest: "Manifest", waits: bool, out: Path | None) -> bool:
+def _send_cards(manifest: Manifest, waits: bool, out: Path | None) -> bool:
     from paraph.common.workflows.enrolling.manifests import Enrolment
     from paraph.workers.cli.listings import report_attention
 
@@ -79,7 +79,7 @@ def _send_cards(manifest: "Manifest", waits: bool, out: Path | None) -> bool:
         return report_attention(standings, manifest.sheet.columns, out)
 
 
-def _send_files(entries: list["Entry"], are_specimens: bool, batch: str | None, is_urgent: bool) -> None:
+def _send_files(entries: list[Entry], are_specimens: bool, batch: str | None, is_urgent: bool) -> None:
     """Prints their keys. Without a batch it needs only the object store."""
     from paraph.common.stores.buckets import ENROLLMENTS, SCANS
     from paraph.common.workflows.manifests import URGENT, expect_files, key_of, metadata_of
@@ -99,7 +99,7 @@ def _send_files(entries: list["Entry"], are_specimens: bool, batch: str | None, 
             print(f"{line.buckets.names[bucket]}/{printable(key_of(entry))}")
 
 
-def _entries(files: list[str], claim: "Claim") -> list["Entry"]:
+def _entries(files: list[str], claim: Claim) -> list[Entry]:
     from paraph.batch.manifest import entries_of
 
     if missing := [file for file in files if not Path(file).exists()]:

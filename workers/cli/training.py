@@ -105,7 +105,7 @@ def scorers(corpus: Corpus, out: ModelFolder, methods: Methods = None, draws: Dr
     print(f"To use these models: export PARAPH_MODELS={out.resolve()}")
 
 
-def _check_enough_to_fit(writers: list["Writer"]) -> None:
+def _check_enough_to_fit(writers: list[Writer]) -> None:
     usable = [one for one in writers if one.forged.scans and len(one.references.files + one.genuine.files) > 1]
     if len(usable) < FEWEST_WRITERS:
         raise CorpusError(
@@ -126,7 +126,7 @@ def _chosen(names: Collection[str], only: str | None) -> Collection[str]:
     return [only] if only else names
 
 
-def _hands(corpus: Path) -> list["Hand"]:
+def _hands(corpus: Path) -> list[Hand]:
     from paraph.corpus import read_corpus
     from paraph.parallel import map_on_all_cores
     from paraph.training.hands import read_hand
@@ -135,7 +135,7 @@ def _hands(corpus: Path) -> list["Hand"]:
     return list(with_progress(map_on_all_cores(read_hand, writers), len(writers), "Reading"))
 
 
-def _train(lesson: "Lesson", out: Path, seed: int, steps: int | None) -> None:
+def _train(lesson: Lesson, out: Path, seed: int, steps: int | None) -> None:
     from paraph.training.trainer import Trainer
 
     out.mkdir(parents=True, exist_ok=True)

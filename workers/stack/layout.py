@@ -36,7 +36,7 @@ class Layout(BaseModel):
     admin_password: Secret
 
     @classmethod
-    def of(cls, folder: Path) -> "Layout":
+    def of(cls, folder: Path) -> Layout:
         file = folder / SECRETS_FILE
         if file.exists():
             layout = cls.model_validate_json(file.read_bytes())

@@ -32,7 +32,7 @@ class SpecimenFile:
     problem: str | None = None  # why it could not be fetched
 
     @classmethod
-    def fetch(cls, line: Line, entry: Entry) -> "SpecimenFile":
+    def fetch(cls, line: Line, entry: Entry) -> SpecimenFile:
         try:
             content = line.buckets.get(ENROLLMENTS, entry.key, entry.version, limits.BYTES) or b""
         except UnreadableError as error:

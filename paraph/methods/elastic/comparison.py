@@ -27,7 +27,7 @@ class Comparison:
     distances: Floats  # for each reference, the windows' mean squared distance to their matches
     angle: float = 0.0  # by which the signature was turned
 
-    def among(self, references: Sequence[int]) -> "Comparison":
+    def among(self, references: Sequence[int]) -> Comparison:
         return replace(self, matches=self.matches[references], distances=self.distances[references])
 
 
@@ -49,13 +49,13 @@ class EachOther:
     costs: Floats  # samples x samples x windows
 
     @classmethod
-    def of(cls, outlines: Sequence[Outline]) -> "EachOther":
+    def of(cls, outlines: Sequence[Outline]) -> EachOther:
         outlines = _at_one_angle(outlines)
         parts = [describe(outline) for outline in outlines]
         joined = Descriptions.join(parts)
         by_sample = [best_matches(part.windows, joined.windows) for part in parts]  # all at once would take much memory
         matches, costs = map(np.concatenate, zip(*by_sample, strict=True))
-        comparisons = list(map(Comparison, parts, matches, costs.mean(axis=2)))
+        comparisons = list(map(Comparison, parts, matches, costs.mean(axis=2), strict=True))
         return cls(joined, np.array([moments_of(outline) for outline in outlines]), comparisons, costs)
 
     def usual_costs(self, references: Sequence[int]) -> Floats:

@@ -21,7 +21,7 @@ NETWORKS = ("describer", "judge")
 
 # Enrolment looks at a sample twice, to screen it and to learn from it, and a joint account once for each holder.
 _outlines: WeakKeyDictionary[Ink, Outline] = WeakKeyDictionary()
-_descriptions: WeakKeyDictionary[Outline, "Descriptions"] = WeakKeyDictionary()
+_descriptions: WeakKeyDictionary[Outline, Descriptions] = WeakKeyDictionary()
 
 
 @packable("elastic.descriptions")
@@ -34,10 +34,10 @@ class Descriptions:
     traits: Floats | None = None  # signatures x traits: quality and proportions. Earlier models had none
 
     @classmethod
-    def join(cls, parts: Sequence["Descriptions"]) -> "Descriptions":
+    def join(cls, parts: Sequence[Descriptions]) -> Descriptions:
         return cls(*map(np.concatenate, zip(*((one.codes, one.scales, one.traits) for one in parts), strict=True)))
 
-    def among(self, signatures: Sequence[int]) -> "Descriptions":
+    def among(self, signatures: Sequence[int]) -> Descriptions:
         assert self.traits is not None
         return Descriptions(self.codes[signatures], self.scales[signatures], self.traits[signatures])
 

@@ -31,7 +31,7 @@ class Outline:
     places: Floats  # int16, 2 x STEPS: x and y on the sheet
     traits: Floats  # float32, 3, in logs and 0 where usual: the source's coarseness, the pen's width, the path's length
 
-    def turned(self, angle: float) -> "Outline":
+    def turned(self, angle: float) -> Outline:
         """Clockwise, in radians. Only headings and places depend on the angle."""
         turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]], np.float32)
         headings = np.rint(turn @ self.steps[:2]).astype(np.int8)

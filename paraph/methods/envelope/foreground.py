@@ -34,7 +34,7 @@ class Foreground:
     def radius(self) -> float:
         return float(np.hypot(*self.spread))
 
-    def resized_to(self, radius: float) -> "Foreground":
+    def resized_to(self, radius: float) -> Foreground:
         factor = radius / self.radius
         return replace(self, places=self.places * factor, scale=self.scale * factor, is_true_size=False)
 

@@ -51,7 +51,7 @@ class Envelope:
     windows: Sequence[Window]
 
     @classmethod
-    def around(cls, skeleton: Sequence[Floats]) -> "Envelope":
+    def around(cls, skeleton: Sequence[Floats]) -> Envelope:
         """A window of every width for each simple stroke, ordered by stroke and then by width.
 
         The learning keeps one each.

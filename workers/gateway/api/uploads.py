@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
-from typing import BinaryIO, TypeVar, cast
+from typing import BinaryIO, cast
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
@@ -15,7 +15,6 @@ from fastapi.concurrency import run_in_threadpool
 from paraph.errors import UnreadableError
 from paraph.scans import is_scan
 
-Outcome = TypeVar("Outcome")
 IN_MEMORY_BYTES = 2**21
 HEAD_BYTES = 2**12  # enough to recognise any format
 
@@ -44,7 +43,7 @@ def head_of(file: BinaryIO) -> bytes:
     return file.read(HEAD_BYTES)
 
 
-async def with_whole_upload(request: Request, job: Callable[[bytes], Outcome]) -> Outcome:
+async def with_whole_upload[Outcome](request: Request, job: Callable[[bytes], Outcome]) -> Outcome:
     """Runs a job that needs all of the file in memory. Pictures and large files take turns, to bound that memory."""
     async with uploaded_file(request) as file:
         is_costly = file.seek(0, os.SEEK_END) > IN_MEMORY_BYTES or is_scan(head_of(file))

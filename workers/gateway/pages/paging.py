@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from fastapi import Request
 
 SHOWN = 50
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Page(Generic[Item]):
+class Page[Item]:
     items: Sequence[Item]
     previous: str | None  # the queries of the pages on either side
     next: str | None
 
 
-def paged(
+def paged[Item](
     request: Request, found: Sequence[Item], place_of: Callable[[Item], object], forwards: str, backwards: str
 ) -> Page[Item]:
     """`found` is up to SHOWN + 1 items, going away from the place in the parameter `forwards` or `backwards`."""

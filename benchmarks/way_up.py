@@ -35,7 +35,9 @@ def fitted(cues: Floats) -> Floats:
     scales, weights = np.sqrt((cues[:, 0] ** 2).mean(axis=0)), []
     for upright in (cues[:, 0] / scales, np.concatenate(cues) / scales):
         both_ways, is_upright = np.vstack([upright, -upright]), np.repeat([1, 0], len(upright))
-        weights.append(LogisticRegression(C=0.3, fit_intercept=False).fit(both_ways, is_upright).coef_[0] / scales)
+        weights.append(
+            LogisticRegression(alpha=1 / 0.3, fit_intercept=False).fit(both_ways, is_upright).coef_[0] / scales
+        )
     return np.array(weights)
 
 

@@ -10,16 +10,17 @@ from paraph.calibration.scorer import shipped_scorer
 from paraph.calibration.thresholds import thresholds_for
 from paraph.copies import Imprint
 from paraph.enrollment.specimens import Specimen, are_from_tablet
-from paraph.methods.elastic.comparison import TYPICAL_DISTANCE, EachOther
+from paraph.methods.elastic.comparison import TYPICAL_DISTANCE
 from paraph.methods.elastic.description import outline_of
-from paraph.methods.elastic.verdict import features_of
+from paraph.methods.elastic.pairwise import EachOther
+from paraph.methods.elastic.panel import features_of
 
 METHOD = "elastic"
-# Compared with a single other sample, about 1 in 50 genuine signatures scores below this, and 99 in 100 strangers' do.
-STRANGER_SCORE = -1.0
+# Compared with a single other sample, about 1 in 50 genuine signatures scores below this, and 98 in 100 strangers' do.
+STRANGER_SCORE = -0.9
 CLEAREST_SCORE = 10
 # Thresholds on the distance between two samples, as shares of the typical distance between two signing acts.
-MAYBE_RESCANNED, SAME_ACT, SAME_FILE = 0.9, 0.6, 0.02
+MAYBE_RESCANNED, SAME_ACT, SAME_FILE = 0.9, 0.7, 0.02
 
 
 class Screening:
@@ -27,16 +28,14 @@ class Screening:
 
     def __init__(self, specimens: Sequence[Specimen]) -> None:
         self._specimens = specimens
-        self._each_other = EachOther.of([outline_of(specimen.ink) for specimen in specimens])
-        one_way = np.array([comparison.distances for comparison in self._each_other.comparisons])
+        self._each_other = EachOther([outline_of(specimen.ink) for specimen in specimens])
+        one_way = self._each_other.members[0].distances
         self._distances = (one_way + one_way.T) / 2
         self._pair_scores: dict[tuple[int, int], float] = {}
 
     def fit(self, sample: int, references: Sequence[int]) -> float:
         """The score that the sample would get if it were verified against these references."""
-        comparison = self._each_other.comparisons[sample].among(references)
-        descriptions, usual = self._each_other.descriptions.among(references), self._each_other.usual_costs(references)
-        features = features_of(comparison, descriptions, usual)
+        features = features_of(self._each_other.cases(sample, references))
         return float(shipped_scorer(METHOD).score(features[None], len(references), self._from_tablet(references))[0])
 
     def would_be_accepted(self, sample: int, references: Sequence[int]) -> bool:

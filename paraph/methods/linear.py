@@ -26,5 +26,5 @@ class Logistic(Linear):
     def fit(self, features: Floats, is_genuine: Floats, weights: Floats) -> dict[str, Any]:
         from sklearn.linear_model import LogisticRegression
 
-        model = LogisticRegression(C=10_000 / weights.sum(), solver="newton-cholesky")
+        model = LogisticRegression(alpha=weights.sum() / 10_000, solver="newton-cholesky")
         return self.stored(model.fit(features, is_genuine, sample_weight=weights))

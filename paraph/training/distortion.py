@@ -13,7 +13,7 @@ WAVE_NUMBER = 1.8  # radians for each standard deviation of the ink
 NEW_WRITER = (0.1, 0.15, 0.12, 0.035)
 ANOTHER_DAY = (0.015, 0.01, 0.015, 0)
 IMITATION = (0.04, 0.15, 0.12, 0.08)
-MIRRORED_SHARE, ANY_WAY_UP_SHARE = 0.15, 0.01
+MIRRORED_SHARE, ANY_WAY_UP_SHARE = 0.2, 0.01
 
 
 def draw_distortions(is_imitation: Indices, rng: np.random.Generator) -> list[Floats]:

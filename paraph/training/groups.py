@@ -17,11 +17,12 @@ REFERENCES, GENUINE, FORGED = 6, 4, 4
 FEWEST_ACTS = 3
 COUNT_SHARES = {1: 2, 2: 1, 3: 2, 4: 2, 5: 6, 6: 3}  # how many of the references a signature is judged against
 STRANGER_SHARE, IMITATION_SHARE = 0.05, 0.02
-TABLET_SHARE, NO_PRESSURE_SHARE = 0.4, 0.3  # of groups whose writer has traces, and of those
+TABLET_SHARE, SCREENING_SHARE = 0.55, 0.2  # enrolled from traces: of the groups with scans too, and of those without
+NO_PRESSURE_SHARE = 0.35  # of the groups that are enrolled from traces
 MIXED_SHARE, REPEATED_SHARE, ALIKE_SHARE = 0.06, 0.02, 0.35
 REFERENCE_SHARES = {Capture.CLEAN: 85, Capture.COARSE: 5, Capture.THICK: 4, Capture.TINY: 3, Capture.TINY_BITONAL: 3}
 QUESTIONED_SHARES = {Capture.CLEAN: 80, Capture.COARSE: 15, Capture.THICK: 1, Capture.TINY: 3, Capture.TINY_BITONAL: 1}
-TRACES_ONLY_WORTH, NO_FORGERIES_WORTH, DEVICES_WORTH = 0.15, 0.4, 0.25
+TRACES_ONLY_WORTH, NO_FORGERIES_WORTH, DEVICES_WORTH = 0.3, 0.6, 0.35
 PLACES = {capture: [place for place, one in enumerate(VERSIONS) if one is capture] for capture in Capture}
 
 
@@ -113,9 +114,12 @@ def _captures(writer: _Writer, rng: Random) -> tuple[list[Capture], Capture]:
     enrolled, questioned = (Capture(_one_of(shares, rng)) for shares in (REFERENCE_SHARES, QUESTIONED_SHARES))
     if rng.random() < ALIKE_SHARE:
         questioned = enrolled
-    if len(writer.genuine[0]) == len(VERSIONS) and rng.random() < TABLET_SHARE:
+    if len(writer.genuine[0]) == len(VERSIONS) and rng.random() < (
+        TABLET_SHARE if writer.on_paper else SCREENING_SHARE
+    ):
         enrolled = Capture.DRAWN_WITHOUT_PRESSURE if rng.random() < NO_PRESSURE_SHARE else Capture.DRAWN
-        if not writer.on_paper and rng.random() < ALIKE_SHARE:  # as screening compares them
+        # Only real paper can teach how far ink departs from a drawn trace. Otherwise traces are judged against traces.
+        if not writer.on_paper:
             questioned = enrolled
     if rng.random() < MIXED_SHARE:
         return rng.choices([enrolled, Capture.CLEAN, Capture(_one_of(REFERENCE_SHARES, rng))], k=REFERENCES), questioned

@@ -6,23 +6,24 @@ In the shapes, b counts signatures, r references, w windows and c channels.
 import torch
 from torch import Tensor, nn
 
-from paraph.training.describer import CHANNELS, TRAITS
+from paraph.training.describer import TRAITS
 
 WIDTH = 96
 # Added before a logarithm is taken, so that a near copy earns no more than a good signature.
 COST_FLOOR, CHANNEL_FLOOR, FLOOR = 0.004, 3e-4, 1e-3
 SHARPNESS = 3  # of the soft choice of each window's nearest reference
 NEIGHBOURS_ALONG = 5
-WINDOW_FACTS, SIGNATURE_FACTS = 4 * CHANNELS + 9, 5 * TRAITS + 7
+SIGNATURE_FACTS = 5 * TRAITS + 7
 OUT_OF_REACH = 100
 
 
 class Judge(nn.Module):
     """Gives each window an opinion and an attention weight. The verdict is the weighted sum, in natural log odds."""
 
-    def __init__(self) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
-        self.from_window = nn.Sequential(_Standardise(WINDOW_FACTS), nn.Linear(WINDOW_FACTS, WIDTH))
+        window_facts = 4 * channels + 9
+        self.from_window = nn.Sequential(_Standardise(window_facts), nn.Linear(window_facts, WIDTH))
         self.standardise = _Standardise(SIGNATURE_FACTS)
         self.from_signature = nn.Linear(SIGNATURE_FACTS, WIDTH)
         self.weigh = nn.Sequential(nn.ReLU(), nn.Linear(WIDTH, WIDTH // 2), nn.ReLU(), nn.Linear(WIDTH // 2, 2))
@@ -43,7 +44,7 @@ class Judge(nn.Module):
         of_traits = _facts_of_traits(traits, their_traits, references)
         of_signature = self.standardise(torch.cat([of_traits, of_costs, *of_counts], 1))
 
-        hidden = self.from_window(of_windows.reshape(-1, WINDOW_FACTS)).reshape(-1, windows.shape[1], WIDTH)
+        hidden = self.from_window(of_windows.flatten(0, 1)).reshape(-1, windows.shape[1], WIDTH)
         opinions, attention = self.weigh(hidden + self.from_signature(of_signature)[:, None]).float().unbind(2)
         gain, bias = self.temper(of_signature).float().split(1, 1)
         opinions, weights = opinions * (4 * gain.sigmoid()) + bias, attention.softmax(1)
@@ -87,7 +88,7 @@ class _References:
 def _facts_of_matches(
     windows: Tensor, matches: Tensor, usual: Tensor, references: _References
 ) -> tuple[Tensor, Tensor]:
-    """For each window (b, w, WINDOW_FACTS), and for the whole signature (b, 5)."""
+    """For each window (b, w, 4c + 9), and for the whole signature (b, 5)."""
     gaps = matches - windows[:, None]
     squares = gaps * gaps
     costs = squares.sum(3) + COST_FLOOR

@@ -17,6 +17,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 class Lesson(Protocol):
     name: str
     steps: int  # as for the shipped model
+    rate: float  # a share of the usual learning rate
     has_one_shape: bool  # all batches have the same shapes, and the loss never waits for the GPU
 
     def new_network(self) -> nn.Module: ...

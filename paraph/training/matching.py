@@ -1,11 +1,13 @@
 """The describer and the judge, trained as one network through the same matching that verification uses."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
-from paraph.methods.elastic.sliding import best_matches
+from paraph.methods.elastic.sliding import best_matches, keys_of
 from paraph.training.describer import Describer
+from paraph.training.designs import Design
 from paraph.training.groups import GENUINE, REFERENCES
 from paraph.training.judge import Judge
 
@@ -18,10 +20,16 @@ TINY = 1e-4
 class Matching(nn.Module):
     """In the shapes, g counts groups, q questioned signatures, r references and w windows."""
 
-    def __init__(self) -> None:
+    def __init__(self, design: Design) -> None:
         super().__init__()
-        self.describer, self.judge = Describer(), Judge()
+        self.describer, self.judge = Describer(design), Judge(design.channels)
         self.centres = nn.Buffer(torch.tensor(REGION_CENTRES), persistent=False)
+
+    def keep_statistics(self) -> None:
+        """Freezes batch normalisation. A small corpus would otherwise replace what was learned from a large one."""
+        for module in self.modules():
+            if isinstance(module, nn.BatchNorm1d | nn.BatchNorm2d):
+                module.eval()
 
     def forward(self, steps: Tensor, places: Tensor, traits: Tensor, is_other_act: Tensor, is_usable: Tensor) -> Tensor:
         """The loss. The outlines come group after group. The last two are as in Group, with g in front."""
@@ -38,7 +46,7 @@ class Matching(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The judge's verdicts (g, q), and the windows' costs (g, q, r, w)."""
         with torch.no_grad(), torch.autocast(questioned.device.type, enabled=False):
-            places, _ = best_matches(questioned, references, torch)
+            places, _ = _best_matches(questioned, references)
             usual = _usual_costs(references, is_usable).gather(3, places)
         count = questioned.shape[1]
         rows = places.movedim(1, 2).flatten(2)[..., None].expand(-1, -1, -1, references.shape[3])
@@ -62,8 +70,19 @@ class Matching(nn.Module):
         return sum((loss * counts).mean() for loss in losses) / counts.mean()
 
 
+def _best_matches(questioned: Tensor, references: Tensor) -> list[Tensor]:
+    """Each window's match in each reference, and its cost: two of (g, q, r, w)."""
+    keys = keys_of(references, torch)
+    if questioned.is_cuda:
+        return list(best_matches(questioned, keys[:, None], torch))
+    # On a CPU, NumPy is three times as fast, with one signature at a time so that its distances stay in the cache.
+    groups = zip(questioned.detach().numpy(), keys.numpy(), strict=True)
+    found = [best_matches(signature, theirs) for ours, theirs in groups for signature in ours]
+    return [torch.from_numpy(np.array(part)).unflatten(0, questioned.shape[:2]) for part in zip(*found, strict=True)]
+
+
 def _usual_costs(references: Tensor, is_usable: Tensor) -> Tensor:
     """The pairwise learning (g, q, r, w), among the references that each questioned signature is judged against."""
-    _, costs = best_matches(references, references, torch)
+    _, costs = _best_matches(references, references)
     costs = costs * (1 - torch.eye(references.shape[1], device=costs.device))[..., None]
     return (is_usable[:, None] @ costs).movedim(1, 2) / (is_usable.sum(2) - 1).clamp(min=1)[..., None, None]

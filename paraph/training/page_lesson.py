@@ -16,7 +16,7 @@ CALIBRATING_BATCHES = 3
 
 
 class PageLesson:
-    has_one_shape = False
+    rate, has_one_shape = 1.0, False
 
     def __init__(self, name: str, examples: PageExamples) -> None:
         self._recipe, self._examples = FINDING[name], examples
@@ -37,4 +37,4 @@ class PageLesson:
         example = {"input": torch.from_numpy(pictures[0][None])}
         write_onnx(network, example, file, free_axes if self._recipe.takes_any_size else None)
         if self._recipe.in_eight_bits:
-            to_eight_bits(file, self._recipe.in_eight_bits, ({"input": picture[None]} for picture in pictures))
+            to_eight_bits(file, ({"input": picture[None]} for picture in pictures))

@@ -11,13 +11,14 @@ from paraph.errors import ConfigurationError
 from paraph.training.lesson import DEVICE, Lesson
 from paraph.training.muon import Muon
 
-LEARNING_RATE, ADAM_SHARE = 0.02, 0.2
+LEARNING_RATE, ADAM_SHARE = 0.015, 0.2
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 30
 LARGEST_GRADIENT = 2.0
 CHECKPOINT_STEPS = 500
 NARROWEST_MATRIX = 4  # a layer with fewer inputs or outputs has no directions to even out, and is left to Adam
 STEPS_BEFORE_CAPTURE = 3
+HAS_BFLOAT16 = DEVICE.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 class Trainer:
@@ -25,9 +26,9 @@ class Trainer:
         self._lesson, self._folder, self._seed = lesson, folder, seed
         self._checkpoint = folder / f"{lesson.name}.checkpoint"
         self.steps, self.step = steps or lesson.steps, 0
+        self._plan = (seed, self.steps, lesson.rate)
         torch.manual_seed(seed)
         torch.set_flush_denormal(True)
-        torch.set_float32_matmul_precision("high" if DEVICE.type == "cuda" else "highest")
         self._network = lesson.new_network().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         weights = list(self._network.parameters())
         # The rates are tensors, so that a captured step sees them change.
@@ -59,13 +60,15 @@ class Trainer:
     def save(self) -> None:
         states = [part.state_dict() for part in (self._network, *self._optimisers)]
         draft = self._checkpoint.with_suffix(".draft")
-        torch.save({"plan": (self._seed, self.steps), "step": self.step, "states": states}, draft)
+        torch.save({"plan": self._plan, "step": self.step, "states": states}, draft)
         draft.replace(self._checkpoint)
 
     def _resume(self) -> None:
         saved = torch.load(self._checkpoint, DEVICE, weights_only=True)
-        if saved["plan"] != (self._seed, self.steps):
-            raise ConfigurationError(f"{self._checkpoint} is from a run with another seed or length. Remove it first.")
+        if saved["plan"] != self._plan:
+            raise ConfigurationError(
+                f"{self._checkpoint} is from a run with another seed, length or start. Remove it first."
+            )
         self.step = saved["step"]
         for part, state in zip((self._network, *self._optimisers), saved["states"], strict=True):
             part.load_state_dict(state)
@@ -76,14 +79,14 @@ class Trainer:
         return [torch.from_numpy(part) for part in self._lesson.batch(np.random.default_rng([self._seed, step]))]
 
     def _set_rates(self) -> None:
-        rate = LEARNING_RATE * min((self.step + 1) / WARM_UP_STEPS, 1 - self.step / self.steps)
+        rate = self._lesson.rate * LEARNING_RATE * min((self.step + 1) / WARM_UP_STEPS, 1 - self.step / self.steps)
         for optimiser, share in zip(self._optimisers, (1, ADAM_SHARE), strict=True):
             for group in optimiser.param_groups:
                 group["lr"].fill_(rate * share)
 
     def _learn_from(self, batch: Sequence[Tensor]) -> Tensor:
         self._network.zero_grad()
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda", cache_enabled=False):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=HAS_BFLOAT16, cache_enabled=False):
             loss = self._lesson.loss(self._network, *batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), LARGEST_GRADIENT)

@@ -8,7 +8,7 @@ from paraph.corpus import read_corpus
 from paraph.folder_store import FolderStore
 from paraph.synthetic.corpus import write_corpus
 from paraph.training.hands import read_hand
-from paraph.training.matching_lesson import MatchingLesson
+from paraph.training.matching_lesson import MatchingLesson, Pool
 from paraph.training.outline_pool import outlines_of
 from paraph.training.trainer import Trainer
 from tests.commands import json_lines, run
@@ -24,7 +24,7 @@ def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpu
     for trace in tmp_path.glob("many/**/*.json"):
         trace.unlink()  # so the template, which is from a tablet, is of a kind that the scorer never saw
     for stage in (
-        ["networks", corpus, "--steps=12", f"--devices={tmp_path / 'devices'}"],
+        ["networks", corpus, "--steps=3", f"--devices={tmp_path / 'devices'}"],
         ["scorers", tmp_path / "many", "--method=elastic", "--draws=1"],
     ):
         finished = run("train", *stage, "--out", models)
@@ -39,9 +39,28 @@ def test_models_trained_at_toy_size_serve_a_template_from_the_shipped_ones(corpu
     assert own["score"] > stranger["score"]
 
 
+def test_adapted_models_start_from_the_shipped_ones_and_need_no_new_scorer(corpus, template, tmp_path):
+    finished = run("train", "networks", corpus, "--from=shipped", "--steps=3", "--out=models", cwd=tmp_path)
+    assert finished.returncode == 0, finished.stderr
+    FolderStore(tmp_path).put("a", template)
+    (tmp_path / "own.png").write_bytes(genuine(1))
+    verify = ("verify", "a", "own.png", "--store=.", "--json")
+    [shipped], [adapted] = (
+        json_lines(run(*verify, cwd=tmp_path, environment={"PARAPH_MODELS": folder})) for folder in ("", "models")
+    )
+    assert adapted["model"] != shipped["model"]
+    assert adapted["score"] == pytest.approx(shipped["score"], abs=0.5)
+
+
+def test_adapting_needs_a_folder_with_weights(corpus, tmp_path):
+    finished = run("train", "networks", corpus, f"--from={tmp_path}", "--out=models", cwd=tmp_path)
+    assert finished.returncode == 2
+    assert "elastic-1.weights" in finished.stderr
+
+
 def test_a_resumed_run_ends_as_an_unbroken_one(corpus, tmp_path_factory):
     hands = [read_hand(writer) for writer in read_corpus(corpus)[:2]]
-    lesson = MatchingLesson(hands, map(outlines_of, hands), groups=2)
+    lesson = MatchingLesson(Pool(hands, map(outlines_of, hands)), member=1)
     unbroken = list(Trainer(lesson, tmp_path_factory.mktemp("a"), seed=7, steps=4).run())
 
     folder = tmp_path_factory.mktemp("b")

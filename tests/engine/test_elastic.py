@@ -8,12 +8,14 @@ import paraph
 from paraph import steps
 from paraph.finding.signatures import signatures_in
 from paraph.ink.drawing import draw_ink
+from paraph.methods.elastic import panel
 from paraph.methods.elastic.bearings import likely_turns, moments_of
 from paraph.methods.elastic.description import outline_of
 from paraph.methods.elastic.matcher import ElasticMatcher
 from paraph.methods.elastic.outline import trace_outline
 from paraph.methods.elastic.sheet import make_sheet
-from paraph.methods.elastic.sliding import best_matches
+from paraph.methods.elastic.sliding import best_matches, keys_of
+from paraph.methods.elastic.verdict import judge
 from paraph.pen import Trace, session
 from paraph.pen.smoothing import trace_skeleton
 from paraph.synthetic import Signer
@@ -52,7 +54,7 @@ def test_each_window_finds_its_nearest_in_each_reference(xp):
     rng = np.random.default_rng(0)
     questioned, references = rng.normal(size=(2, 7, 3)), rng.normal(size=(4, 7, 3))
     distances = ((questioned[:, None, :, None] - references[None, :, None]) ** 2).sum(-1)
-    places, costs = best_matches(xp.asarray(questioned), xp.asarray(references), xp)
+    places, costs = best_matches(xp.asarray(questioned), keys_of(xp.asarray(references), xp), xp)
     assert places.tolist() == distances.argmin(-1).tolist()
     assert np.allclose(costs.tolist(), distances.min(-1))
 
@@ -88,6 +90,14 @@ def test_a_crop_may_lie_any_way_up_and_a_forger_gains_nothing_by_it(template, de
     own, forger = (paraph.verify(template, turned(scan, degrees)) for scan in (genuine(1), forged(1)))
     assert own.decision == "accept"
     assert forger.score < 0
+
+
+@pytest.mark.parametrize(("sign", "asked"), [(genuine, 1), (forged, 3)])
+def test_a_doubt_is_put_to_every_member_and_a_sure_match_to_the_first_alone(monkeypatch, sign, asked):
+    template, members = paraph.enroll([genuine(1, occasion) for occasion in range(5)]), []
+    monkeypatch.setattr(panel, "judge", lambda case: members.append(case.member) or judge(case))
+    paraph.verify(template, sign(1, 0))
+    assert members == [1, 2, 3][:asked]
 
 
 def test_a_tilt_costs_some_of_the_score(template):
@@ -143,7 +153,7 @@ def test_tiny_references_are_stored_with_their_grey_edges():
     learned = paraph.enroll([tiny(genuine(1, occasion)) for occasion in range(3)]).learned
     again = ElasticMatcher().refresh(type(learned)(**vars(learned) | {"model": "older"}))
     assert len(np.unique(learned.decoded_inks()[0].mask)) > 2
-    assert np.array_equal(again.descriptions.codes, learned.descriptions.codes)
+    assert np.array_equal(again.descriptions[0].codes, learned.descriptions[0].codes)
 
 
 def widths_along(xs, pressures):

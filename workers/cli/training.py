@@ -22,6 +22,9 @@ commands = Typer(name="train", help="Remake the shipped models from a corpus.", 
 FEWEST_WRITERS = 30  # from here on, the thresholds keep their promise for other writers
 ModelFolder = Annotated[Path, Option("--out", file_okay=False, help="Where the models go.")]
 Steps = Annotated[int | None, Option(min=1, help="[default: as for the shipped models]")]
+Devices = Annotated[
+    Path | None, Option(exists=True, file_okay=False, help="WRITER/NAME/, each one name from several devices.")
+]
 Seed = Annotated[int, Option(min=0)]
 
 
@@ -29,24 +32,32 @@ Seed = Annotated[int, Option(min=0)]
 def networks(
     corpus: Corpus,
     out: ModelFolder,
-    devices: Annotated[
-        Path | None, Option(exists=True, file_okay=False, help="WRITER/NAME/, each one name from several devices.")
+    devices: Devices = None,
+    start: Annotated[
+        str | None, Option("--from", help="Adapt models in place of new ones: `shipped`, or an earlier --out folder.")
     ] = None,
     steps: Steps = None,
     seed: Seed = 0,
 ) -> None:
     """Train the networks of `elastic`, on a GPU if there is one. Run it again to resume."""
     _check_extra()
+    from paraph.methods.elastic.description import MEMBERS
+    from paraph.model_files import SHIPPED
     from paraph.parallel import map_on_all_cores
-    from paraph.training.hands import device_folders, read_device_hand
     from paraph.training.outline_pool import outlines_of
 
-    folders = device_folders(devices) if devices else []
-    hands = [hand for hand in [*_hands(corpus), *map_on_all_cores(read_device_hand, folders)] if hand.genuine]
+    origin = SHIPPED if start == "shipped" else Path(start) if start else None
+    for name in (f"elastic-{member}.weights" for member in MEMBERS):
+        if origin and not (origin / name).is_file():
+            raise ConfigurationError(f"{origin} has no {name}. Name the --out folder of an earlier run, or `shipped`.")
+    hands = _hands(corpus, devices)
     outlines = with_progress(map_on_all_cores(outlines_of, hands), len(hands), "Tracing")
-    from paraph.training.matching_lesson import MatchingLesson  # after the forks, which PyTorch's threads would hinder
+    # PyTorch is imported after the forks, which its threads would hinder.
+    from paraph.training.matching_lesson import MatchingLesson, Pool
 
-    _train(MatchingLesson(hands, outlines), out, seed, steps)
+    pool = Pool(hands, outlines)
+    for member in MEMBERS:
+        _train(MatchingLesson(pool, member, origin), out, seed, steps)
     print(f"Next, on writers that the networks have not seen: paraph train scorers CORPUS --out {out}")
 
 
@@ -56,6 +67,7 @@ def finding(
     pages: Annotated[Path, Option(exists=True, file_okay=False, help="Real pages, with their boxes.json.")],
     fonts: Annotated[Path, Option(exists=True, file_okay=False, help="Has the folders print and hand, with fonts.")],
     out: ModelFolder,
+    devices: Devices = None,
     only: Annotated[str | None, Option(help="One of: sorter, finder, cleaner, checker.")] = None,
     steps: Steps = None,
     seed: Seed = 0,
@@ -71,7 +83,7 @@ def finding(
 
     names, letters = _chosen(FINDING, only), read_letters(pages)
     rng = default_rng(seed)
-    stock = make_stock(signatures_of(_hands(corpus), rng), fonts, min(STRIPS, steps or STRIPS), rng)
+    stock = make_stock(signatures_of(_hands(corpus, devices), rng), fonts, min(STRIPS, steps or STRIPS), rng)
     for name in names:
         _train(PageLesson(name, PageExamples(stock, letters)), out, seed, steps)
     print(f"To use these models: export PARAPH_MODELS={out.resolve()}")
@@ -126,13 +138,15 @@ def _chosen(names: Collection[str], only: str | None) -> Collection[str]:
     return [only] if only else names
 
 
-def _hands(corpus: Path) -> list[Hand]:
+def _hands(corpus: Path, devices: Path | None) -> list[Hand]:
     from paraph.corpus import read_corpus
     from paraph.parallel import map_on_all_cores
-    from paraph.training.hands import read_hand
+    from paraph.training.hands import device_folders, read_device_hand, read_hand
 
     writers = read_corpus(corpus)
-    return list(with_progress(map_on_all_cores(read_hand, writers), len(writers), "Reading"))
+    hands = list(with_progress(map_on_all_cores(read_hand, writers), len(writers), "Reading"))
+    hands += map_on_all_cores(read_device_hand, device_folders(devices) if devices else [])
+    return [hand for hand in hands if hand.genuine]
 
 
 def _train(lesson: Lesson, out: Path, seed: int, steps: int | None) -> None:

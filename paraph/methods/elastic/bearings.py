@@ -20,7 +20,7 @@ _PHASES = np.exp(1j * ANGLES[:, None] * _ORDERS).astype(np.complex64)
 
 
 def moments_of(outline: Outline) -> Floats:
-    """Complex, and of unit length."""
+    """Gives a complex vector of unit length."""
     xs, ys = outline.places[:, ::EVERY_STEP].astype(np.float32)
     across, down = outline.steps[:2, ::EVERY_STEP] * np.float32(1 / FULL_SCALE)
     places = xs - xs.mean() + 1j * (ys - ys.mean())

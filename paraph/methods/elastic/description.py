@@ -12,16 +12,17 @@ from paraph.arrays import Floats
 from paraph.ink.ink import Ink
 from paraph.methods.elastic.outline import Outline, trace_outline
 from paraph.methods.elastic.sheet import cover_of, make_sheet
+from paraph.methods.elastic.sliding import keys_of
 from paraph.model_files import read_model
 from paraph.networks import network
 from paraph.packing import packable
 
 OUTLINE_VERSION = b"2"  # count up when the same ink would reach the networks as another outline
-NETWORKS = ("describer", "judge")
+MEMBERS = FIRST, *_ = (1, 2, 3)  # of the ensemble. Each has a describer and a judge
 
 # Enrolment looks at a sample twice, to screen it and to learn from it, and a joint account once for each holder.
 _outlines: WeakKeyDictionary[Ink, Outline] = WeakKeyDictionary()
-_descriptions: WeakKeyDictionary[Outline, Descriptions] = WeakKeyDictionary()
+_descriptions: WeakKeyDictionary[Outline, dict[int, Descriptions]] = WeakKeyDictionary()
 
 
 @packable("elastic.descriptions")
@@ -29,9 +30,9 @@ _descriptions: WeakKeyDictionary[Outline, Descriptions] = WeakKeyDictionary()
 class Descriptions:
     """Of one signature or several. The first axis of each array counts them."""
 
-    codes: Floats  # int8, signatures x windows x channels
-    scales: Floats  # signatures x 1 x 1
-    traits: Floats | None = None  # signatures x traits: quality and proportions. Earlier models had none
+    codes: Floats  # (signatures, windows, channels), in 8 bits
+    scales: Floats  # (signatures, 1, 1)
+    traits: Floats | None = None  # (signatures, traits): quality and proportions. Earlier models had none
 
     @classmethod
     def join(cls, parts: Sequence[Descriptions]) -> Descriptions:
@@ -45,6 +46,10 @@ class Descriptions:
     def windows(self) -> Floats:
         return self.codes * self.scales
 
+    @cached_property
+    def keys(self) -> Floats:
+        return keys_of(self.windows)
+
 
 def outline_of(ink: Ink) -> Outline:
     if ink not in _outlines:
@@ -52,16 +57,17 @@ def outline_of(ink: Ink) -> Outline:
     return _outlines[ink]
 
 
-def describe(outline: Outline) -> Descriptions:
-    if outline not in _descriptions:
+def describe(outline: Outline, member: int) -> Descriptions:
+    known = _descriptions.setdefault(outline, {})
+    if member not in known:
         inputs = {name: getattr(outline, name)[None] for name in ("steps", "places", "traits")}
-        windows, traits = network("describer").run(None, inputs)
+        windows, traits = network(f"describer-{member}").run(None, inputs)
         scale = np.abs(windows).max(keepdims=True) / 127
-        _descriptions[outline] = Descriptions(np.rint(windows / scale).astype(np.int8), scale, traits)
-    return _descriptions[outline]
+        known[member] = Descriptions(np.rint(windows / scale).astype(np.int8), scale, traits)
+    return known[member]
 
 
 @cache
 def fingerprint() -> str:
-    models = b"".join(read_model(f"{name}.onnx") for name in NETWORKS)
+    models = b"".join(read_model(f"{name}-{member}.onnx") for member in MEMBERS for name in ("describer", "judge"))
     return hashlib.sha256(OUTLINE_VERSION + models).hexdigest()[:8]

@@ -10,7 +10,6 @@ from paraph.methods.elastic.sheet import Sheet
 from paraph.packing import packable
 
 STEPS, STEP_CHANNELS, OUTLINE_TRAITS = 2304, 12, 3
-LENGTH_TRAIT = 2
 EDGE_LEVEL = 90
 SHORTEST_LOOP_PX = 10
 SMOOTHING_POINTS = 1.4
@@ -27,12 +26,12 @@ USUAL_PEN_PX, USUAL_LENGTH_PX = 7, 4000
 @packable("elastic.outline")
 @dataclass(frozen=True, eq=False)
 class Outline:
-    steps: Floats  # int8, 12 x STEPS: heading (x, y), turn, edge samples (5), surroundings (4)
-    places: Floats  # int16, 2 x STEPS: x and y on the sheet
-    traits: Floats  # float32, 3, in logs and 0 where usual: the source's coarseness, the pen's width, the path's length
+    steps: Floats  # (12, STEPS) int8: heading (x, y), turn, edge samples (5), surroundings (4)
+    places: Floats  # (2, STEPS) int16: x and y on the sheet
+    traits: Floats  # (3) logarithms, 0 where usual: the source's coarseness, the pen's width, the path's length
 
     def turned(self, angle: float) -> Outline:
-        """Clockwise, in radians. Only headings and places depend on the angle."""
+        """Turns it clockwise, by radians. Only headings and places depend on the angle."""
         turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]], np.float32)
         headings = np.rint(turn @ self.steps[:2]).astype(np.int8)
         return Outline(np.vstack([headings, self.steps[2:]]), np.rint(turn @ self.places).astype(np.int16), self.traits)
@@ -52,7 +51,7 @@ def trace_outline(sheet: Sheet) -> Outline:
 
 
 def _walk(cover: Pixels) -> tuple[Floats, Floats, Floats, float]:
-    """Even steps round all the loops of the edge: places and headings as complex numbers, turns, and the length."""
+    """Resamples all contours into STEPS even steps. Gives complex places and headings, curvatures, and the length."""
     _, mask = cv2.threshold(cover, min(EDGE_LEVEL, cover.max() / 2), 255, cv2.THRESH_BINARY)
     found, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     loops = [loop[:, 0] for loop in found if len(loop) >= SHORTEST_LOOP_PX] or [np.zeros((2, 2), np.int32)]
@@ -74,7 +73,7 @@ def _walk(cover: Pixels) -> tuple[Floats, Floats, Floats, float]:
 
 
 def _ink_beside(cover: Pixels, places: Floats, headings: Floats, pen_width: float) -> list[Floats]:
-    """Each reading is divided by its usual value on the ink, which undoes the pen's width."""
+    """Samples the blurred ink at set distances across the path. Dividing by its mean undoes the pen's width."""
     middles, outward = places.astype(np.complex64), (1j * headings).astype(np.complex64)
     distances = {level: np.multiply(widths, pen_width) for level, widths in EDGE_SAMPLES.items()} | SURROUNDINGS_PX
     readings, reduced, blurred = [], cover, cover

@@ -6,23 +6,24 @@ from typing import Any
 import numpy as np
 
 
-def best_matches(questioned: Any, references: Any, xp: ModuleType = np) -> tuple[Any, Any]:
+def keys_of(windows: Any, xp: ModuleType = np) -> Any:
+    """From references (..., r, windows, channels) to what `best_matches` searches: one more channel holds |b|²."""
+    return xp.concatenate([-2 * windows, _squares(windows)], -1)
+
+
+def best_matches(questioned: Any, keys: Any, xp: ModuleType = np) -> tuple[Any, Any]:
     """Each window's nearest window anywhere along each reference's outline, and the squared distance to it.
 
-    Takes (..., q, windows, channels) and (..., r, windows, channels); gives two of (..., q, r, windows). Two of the
+    Takes the windows (..., n, channels) and the keys of r references, and gives two arrays of (..., r, n). Two of the
     channels are the window's place, so sliding far costs more.
     """
-    *batch, count, windows, channels = questioned.shape
-    ours, theirs = questioned.reshape(*batch, -1, channels), references.reshape(*batch, -1, channels)
-    # Half the squared distance is |a|²/2 - (ab - |b|²/2), so the nearest window has the largest bracket.
-    likeness = ours @ theirs.mT
-    likeness -= _squares(theirs, xp)[..., None, :] / 2
-    likeness = likeness.reshape(*batch, count, windows, references.shape[-3], -1)
-    places = likeness.argmax(-1)
-    best = (np.take_along_axis if xp is np else xp.take_along_dim)(likeness, places[..., None], -1)[..., 0]
-    costs = (_squares(questioned, xp)[..., None] - 2 * best).clip(0)
-    return places.swapaxes(-1, -2), costs.swapaxes(-1, -2)
+    # The squared distance is |a|² - 2ab + |b|². One matrix product gives the last two terms for every pair.
+    squares = _squares(questioned)
+    partial = xp.concatenate([questioned, xp.ones_like(squares)], -1)[..., None, :, :] @ keys.mT
+    places = partial.argmin(-1)
+    least = (np.take_along_axis if xp is np else xp.take_along_dim)(partial, places[..., None], -1)[..., 0]
+    return places, (least + squares.mT).clip(0)
 
 
-def _squares(windows: Any, xp: ModuleType) -> Any:
-    return (windows * windows).sum(-1)
+def _squares(windows: Any) -> Any:
+    return (windows[..., None, :] @ windows[..., None])[..., 0]

@@ -8,6 +8,6 @@ from paraph.networks import chances_of, network
 
 
 def chance_of_handwriting(*views: Pixels) -> float:
-    """From the darkness of one snippet, cut close, in one view or several. Print or lines may run through it."""
+    """Gives the probability that a closely cut snippet has handwriting in it. Several views of it are averaged."""
     logits = [network("checker").run(None, {"input": checker_picture(view)[None, None]})[0][0] for view in views]
     return float(chances_of(np.add.reduce(logits) / len(views))[1])

@@ -31,7 +31,7 @@ SQUARE = np.ones((3, 3), np.uint8)
 
 
 def signature_darkness(darkness: Pixels, box: Floats) -> Pixels:
-    """Of the signature that lies about within the box's edges."""
+    """Sets every pixel to 0 but those of the signature. `box` gives its rough left, top, right and bottom."""
     height, width = darkness.shape
     darkness = _above_the_ground(darkness, box)
     # The cleaner takes what the field's edge cuts for a neighbour's writing, so a tight crop gets paper around it.
@@ -48,7 +48,10 @@ def signature_darkness(darkness: Pixels, box: Floats) -> Pixels:
 
 
 def _without_whiskers(kept: Pixels, dropped: Pixels, reach: int) -> Pixels:
-    """Where a stroke crosses a paler rule, the cleaner keeps a bit of it. The rule is bridged there, and taken off."""
+    """Removes the stubs of a pale printed line that the cleaner keeps where a stroke crosses it.
+
+    A morphological closing fills the line in under the stroke, and its darkness is then divided out.
+    """
     _, pale = cv2.threshold(dropped, PALER * float(kept.max()), 0, cv2.THRESH_TOZERO_INV)
     if pale.max() < FAINTEST_INK:
         return kept
@@ -65,7 +68,7 @@ def _levels(view: Floats) -> Pixels:
 
 
 def _without_frames(levels: Pixels, view: Floats) -> Pixels:
-    """The cleaner can take a box that was drawn by hand for a flourish."""
+    """Drops a box that was drawn by hand around the signature, which the cleaner can mistake for a flourish."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats((view > FAINTEST_MARK).astype(np.uint8))
     for label in np.flatnonzero(stats[1:, 2:4].prod(axis=1) > SMALLEST_FRAME * view.size) + 1:
         if _is_a_frame(mark := (labels == label).astype(np.uint8)):
@@ -74,7 +77,7 @@ def _without_frames(levels: Pixels, view: Floats) -> Pixels:
 
 
 def _is_a_frame(mark: Pixels) -> bool:
-    """It fills out a rectangle, as a flourish around a name does not, and keeps to its rim."""
+    """A frame's convex hull is nearly a rectangle, unlike a flourish's, and nearly all of its ink is at the rim."""
     points = cv2.findNonZero(mark)
     centre, sides, angle = cv2.minAreaRect(points)
     inner = cv2.boxPoints((centre, [side - 2 * FRAME_RIM * min(sides) for side in sides], angle)).astype(np.int32)
@@ -85,7 +88,7 @@ def _is_a_frame(mark: Pixels) -> bool:
 
 
 def _above_the_ground(darkness: Pixels, box: Floats) -> Pixels:
-    """A security ground is faint and everywhere. Left in, it would give whiskers to each stroke that crosses it."""
+    """Subtracts the level of a cheque's faint background pattern, which would leave stubs on the strokes."""
     left, top, right, bottom = box.astype(int)
     probe, darkest = probe_of(darkness), darkness[top:bottom, left:right].max(initial=0)
     paper = np.sort(probe[probe <= max(DARKEST_GROUND * darkest, probe.min())], kind="stable")

@@ -27,10 +27,10 @@ LARGEST_SIGNATURE_PX = 800_000  # a larger one is halved, which loses nothing th
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A page as it is looked at. Edges, which are left, top, right and bottom, are given in the frame's pixels."""
+    """A coordinate system on a page. Edges are arrays of left, top, right and bottom in its pixels."""
 
     page: Page
-    to_page: Floats  # 3 x 3
+    to_page: Floats  # (3, 3): maps the frame's pixels to the page's
     skew: float = 0  # in radians, clockwise
 
     @classmethod
@@ -48,18 +48,21 @@ class Frame:
 @dataclass(frozen=True, eq=False)
 class Lifted:
     ink: Ink
-    chance: float  # by the checker, that it is handwriting
+    chance: float  # the checker's probability that it is handwriting
 
 
 def bare_ink(frame: Frame, marks: Floats) -> Lifted | None:
-    """All that is dark in and around the edges."""
+    """Lifts all that is dark in and around the edges, without the cleaner."""
     field, from_field = _cut(frame, marks + OUTWARD * (BARE_MARGIN * _side(marks)), marks)
     ink = lift_ink(darkness_of(field))
     return Lifted(_placed(ink, frame.page, from_field), chance_of_handwriting(ink.darkness)) if ink else None
 
 
 def ink_near(frame: Frame, box: Floats, room: Floats | float = np.inf) -> Lifted | None:
-    """A box may cut off a flourish, so the field grows on each side that the ink reaches, as far as there is room."""
+    """Cleans the field around the box, and lifts the signature in it.
+
+    A box may cut off a flourish, so the field grows on each side that the ink reaches, by no more than `room`.
+    """
     margins = np.minimum(MARGINS * _side(box) + 2, room)
     for _ in range(MOST_GROWTHS + 1):
         field, from_field = _cut(frame, box + OUTWARD * margins, box)
@@ -81,7 +84,7 @@ def ink_near(frame: Frame, box: Floats, room: Floats | float = np.inf) -> Lifted
 
 
 def _pale_ink(darkness: Pixels, box: Floats) -> Ink | None:
-    """Beside black print, the cleaner takes a pale pen for a security ground. So the print is made as pale."""
+    """Tries again with more contrast. Beside black print, the cleaner takes a pale pen for background."""
     left, top, right, bottom = box.astype(int)
     inner, palest = darkness[top:bottom, left:right], PALE * float(darkness.max())
     is_pale = (inner > FAINTEST_INK) & (
@@ -94,7 +97,7 @@ def _pale_ink(darkness: Pixels, box: Floats) -> Ink | None:
 
 
 def room_around(box: Floats, others: Floats) -> Floats:
-    """On each side, up to the next signature's box. No ink may count as two signatures."""
+    """Gives the distance from each side of the box to the nearest other box. No ink may count as two signatures."""
     gaps = OUTWARD * (np.roll(others, 2, axis=1) - box)
     lies_beyond = gaps == gaps.max(axis=1, keepdims=True)
     return np.where(lies_beyond, gaps.clip(0), np.inf).min(axis=0, initial=np.inf)

@@ -31,7 +31,7 @@ def locate(source: Source) -> list[Box]:
 
 
 def signatures_in(content: bytes | Image.Image, zone: Zone | None = None) -> Iterator[Ink]:
-    """Each one cleaned. A document's are upright, and a close-up's lies as it does in the picture."""
+    """Yields each signature's cleaned ink. A document's is turned upright, and a close-up's is left as it is."""
     pages = read_pages(content, zone.page if zone else None)
     inks = (ink for page in pages for ink in (_inks_in_zone(page, zone) if zone else _inks_on(page)))
     for count, ink in enumerate(inks, 1):
@@ -40,7 +40,7 @@ def signatures_in(content: bytes | Image.Image, zone: Zone | None = None) -> Ite
 
 
 def signature_at(page: Page, box: Box) -> Ink | None:
-    """The one that was found with this box, or else whatever a pen left in it."""
+    """Gives the signature that was found with this box, or else whatever ink a pen left in it."""
     if box.x + box.width > page.grey.shape[1] or box.y + box.height > len(page.grey):
         raise UnreadableError("The box reaches past the edge of the page.")
     if found := [find.ink for find in search(page) if box in (find.box, find.ink.box)]:
@@ -55,7 +55,7 @@ def _inks_on(page: Page) -> list[Ink]:
 
 
 def _inks_in_zone(page: Page, zone: Zone) -> list[Ink]:
-    """Those that the finder sees there, or else, if the zone is one field, whatever a pen left in it."""
+    """Gives the signatures that the finder sees in the zone. Failing that, a small zone gives any handwriting in it."""
     document = survey(page, overview_of(page.grey))
     edges = np.multiply(zone.edges, document.strokes.shape[::-1] * 2)
     centres = (document.boxes[:, :2] + document.boxes[:, 2:]) / 2

@@ -12,7 +12,7 @@ LEAST_GAIN = 1.15  # in sharpness, over the page as it lies
 
 
 def skew_of(page: Survey) -> float:
-    """In radians, clockwise: the angle at which print and rules line up best. Signatures have no say."""
+    """Gives the clockwise angle in radians at which the print's projection profile is sharpest."""
     printed = (page.strokes > 0.55).astype(np.uint8)
     for left, top, right, bottom in page.boxes.astype(int):
         printed[max(top - 8, 0) : bottom + 8, max(left - 8, 0) : right + 8] = 0

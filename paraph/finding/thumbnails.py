@@ -23,7 +23,7 @@ def scaled(picture: Pixels, scale: float) -> Pixels:
 
 
 def overview_of(grey: Pixels) -> Pixels:
-    """Halved as often as leaves the finder enough, so that a huge picture is gone through only once."""
+    """Halves the picture until it is near the finder's size, so that a huge one is read only once."""
     halves = max(0, math.floor(math.log2(max(grey.shape) / max(FINDER_LONG_SIDE_PX.values()))))
     return resized(grey, (max(1, grey.shape[1] >> halves), max(1, len(grey) >> halves))) if halves else grey
 
@@ -45,7 +45,7 @@ def finder_scale(width: float, height: float) -> float:
 
 
 def strokes_of(small: Pixels) -> Floats:
-    """From 0 to 1, how dark the thin things are. Tints, shadows and a scanner's black borders are gone."""
+    """A black top-hat, scaled from 0 to 1. It keeps thin marks, and drops tints, shadows and black borders."""
     return _spread(_thin_darkness(small))
 
 

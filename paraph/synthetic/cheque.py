@@ -24,7 +24,7 @@ def signed_cheque(stock: Stock, rng: np.random.Generator, px_per_mm: float, sign
     """Each None in `signatures` stands for a random signature from the stock."""
     sheet, (left, top, width, height) = _blank_cheque(stock, rng, px_per_mm)
     for place, signature in enumerate(signatures):
-        wide = width * sheet.between(0.35, 1.25) if len(signatures) == 1 else sheet.between(0.16, 0.22) * sheet.width
+        wide = width * sheet.between(0.35, 1.25) if len(signatures) == 1 else sheet.between(0.16, 0.32) * sheet.width
         high = min(height * sheet.between(0.6, 1.3), 0.45 * sheet.height)
         middle = min(left + width * sheet.between(0.35, 0.75), sheet.width - wide / 2 - 1)
         middle -= place * (wide + sheet.between(6, 14))

@@ -17,7 +17,7 @@ def drawing(stock: Stock, rng: np.random.Generator) -> Pixels:
     if rng.random() < 0.15:
         return dead_leaves(rng)
     picture = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
-    any_of((_chart, _table, _square_code, _heap, _heap, _diagram, _contours), rng)(picture, rng)
+    any_of((_chart, _table, _square_code, _heap, _heap, _diagram, _contours, _streaks, _streaks), rng)(picture, rng)
     return picture
 
 
@@ -49,6 +49,19 @@ def _heap(picture: Pixels, rng: np.random.Generator) -> None:
         corners = cv2.boxPoints(shape).astype(np.int32)
         cv2.polylines(picture, [corners + edge // 2], True, rng.uniform(150, 255), edge, cv2.LINE_AA)
         cv2.fillConvexPoly(picture, corners, shade * rng.uniform(0.7, 1), cv2.LINE_AA)
+
+
+def _streaks(picture: Pixels, rng: np.random.Generator) -> None:
+    """A bundle of smooth lines that fade in and out, as the edges of a stack or a security pattern leave them."""
+    along = np.linspace(-1, 1, 24)
+    bend, fan, pinch = rng.normal(0, 40) * (rng.random() < 0.5), rng.uniform(0, 1), rng.uniform(-1.2, 1.2)
+    slope, width = rng.normal(0, 50), int(rng.integers(1, 7))
+    for offset in rng.uniform(-50, 50, rng.integers(2, 14)):
+        heights = slope * along + bend * along**2 + offset * (1 - fan + fan * (along - pinch))
+        line = np.column_stack([along * SIDE_PX / 2, heights]) + SIDE_PX / 2
+        cv2.polylines(picture, [line.astype(np.int32)], False, rng.uniform(120, 255), width, cv2.LINE_AA)
+    fading = cv2.resize(rng.uniform(-0.2, 1.6, (rng.integers(3, 40),) * 2), picture.shape).clip(0, 1)
+    picture[:] = cv2.GaussianBlur(picture * fading, (0, 0), rng.uniform(0.3, 2.5))
 
 
 def _diagram(picture: Pixels, rng: np.random.Generator) -> None:

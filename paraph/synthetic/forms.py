@@ -27,6 +27,27 @@ def form(stock: Stock, rng: np.random.Generator, px_per_mm: float, height: float
     return sheet
 
 
+def typed_letter(stock: Stock, rng: np.random.Generator, px_per_mm: float) -> Sheet:
+    """Paragraphs, and short lines of print that stand alone as a signature does. Half of the letters are unsigned."""
+    sheet = Sheet(rng.uniform(170, 220), rng.uniform(200, 290), px_per_mm, stock, rng)
+    margin, top, text = sheet.between(10, 30), sheet.between(5, 30), sheet.between(3, 8)
+    signed_below = sheet.height * sheet.between(0.3, 1.4)
+    while top < sheet.height - 35:
+        left = sheet.between(margin, 0.7 * sheet.width) if sheet.chance(0.7) else margin
+        if top > signed_below and not sheet.signatures:
+            depth = sheet.between(10, 26)
+            sheet.sign((left, top, sheet.between(30, 60), depth))
+            sheet.print("prose", left, top + depth + text * sheet.between(0.3, 1.4), text, 60)
+        elif sheet.chance(0.35):
+            depth = sheet.between(2, 7) * text
+            sheet.paragraph((margin, top, sheet.width - 2 * margin, depth), text)
+        else:
+            depth = text * any_of((1, 1, sheet.between(1, 2.5)), rng)
+            sheet.print("prose", left, top + depth, depth, sheet.between(20, 90))
+        top += depth + sheet.between(2, 28)
+    return sheet
+
+
 def _text_row(sheet: Sheet, left: float, top: float, width: float, text: float) -> float:
     depth = sheet.between(6, 24)
     if sheet.chance(0.2):
@@ -75,13 +96,16 @@ def card(
     left, top = rng.uniform(5, 25), rng.uniform(8, 35)
     sheet = Sheet(2 * left + columns * (wide + gap), top + rows * (high + gap + 3) + 12, px_per_mm, stock, rng)
     is_plain, is_framed = sheet.chance(0.25), sheet.chance(0.6)
-    if not is_plain:
+    is_bare = is_plain or sheet.chance(0.2)  # without a heading
+    if not is_bare:
         sheet.print("prose", left, 7, 4, wide)
         if top > 22:
             _answer_row(sheet, left, 9, sheet.width - 2 * left, 2.6)
     for place in range(rows * columns):
         area = (left + place % columns * (wide + gap), top + place // columns * (high + gap + 3), wide, high)
-        if not is_plain:
+        if is_bare and not is_plain:
+            sheet.rule(2, area[1] + high, sheet.width - 2, area[1] + high)
+        elif not is_plain:
             _mark_out(sheet, area, is_framed, "sign", 2.2)
         if place < len(signatures):
             sheet.sign(_somewhere_in(sheet, area), signatures[place])

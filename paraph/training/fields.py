@@ -5,7 +5,7 @@ import numpy as np
 
 from paraph.arrays import Pixels
 from paraph.ink.ink import pen_width
-from paraph.synthetic import forms, ornaments
+from paraph.synthetic import forms, notepaper, ornaments
 from paraph.synthetic.sheet import Area, Sheet, turned
 from paraph.synthetic.stock import LABELS, Stock, any_of, cropped
 from paraph.training.materials import Letter
@@ -16,12 +16,16 @@ CANDIDATES = 5
 def field(size: tuple[int, int], stock: Stock, letters: list[Letter], rng: np.random.Generator) -> Sheet:
     """About `size` pixels, and cut out as the finder's box or a crop would be."""
     sheet = _sheet(size, stock, rng)
-    if sheet.chance(0.25):
+    if is_notepaper := sheet.chance(0.2):
+        notepaper.rule_all_over(sheet)
+    elif sheet.chance(0.25):
         ornaments.security_ground(sheet)
-    area = _sign(sheet) if sheet.chance(0.94) else _anything_but_a_signature(sheet)
-    if sheet.chance(0.35):
+    area = _sign(sheet) if sheet.chance(0.96) else _anything_but_a_signature(sheet)
+    if sheet.chance(0.04):
+        notepaper.box_by_hand(sheet, area)
+    elif sheet.chance(0 if is_notepaper else 0.35):
         _rule_only(sheet, area)
-    elif sheet.chance(0.85):
+    elif sheet.chance(0.1 if is_notepaper else 0.8):
         forms.print_around(sheet, area)
         if sheet.chance(0.2):
             _type_on(sheet, letters)
@@ -36,10 +40,14 @@ def crop(has_print: bool, stock: Stock, rng: np.random.Generator) -> Sheet:
     sheet = _sheet((int(rng.uniform(300, 600)), int(rng.uniform(110, 300))), stock, rng)
     if has_print and sheet.chance(0.1):
         ornaments.security_ground(sheet)
+    elif has_print and sheet.chance(0.15):
+        notepaper.rule_all_over(sheet)
+        _sign(sheet, 0.6)
+        return sheet
     area = _sign(sheet, 0.6) if not has_print or sheet.chance(0.85) else _anything_but_a_signature(sheet)
     before = cv2.countNonZero(sheet.ink) if has_print and (sheet.signatures or sheet.chance(0.3)) else -np.inf
     while cv2.countNonZero(sheet.ink) < min(before + 250, 0.3 * sheet.ink.size):
-        any_of((_rule_only, forms.print_around), rng)(sheet, area)
+        any_of((*[_rule_only, forms.print_around] * 4, notepaper.box_by_hand), rng)(sheet, area)
     return sheet
 
 

@@ -28,9 +28,9 @@ from paraph.training.hands import Hand
 from paraph.training.typesetting import alphabets_in, font_files, symbols_in
 
 LETTER_PX = 1600
-SIGNATURES_PER_WRITER = 10
+SCANS_PER_WRITER, DRAWINGS_PER_WRITER = 40, 5
 NAME_PX = 260
-STRIPS = 300
+STRIPS = 600
 # In strips. The scripts that people sign in, and that a hand's strokes resemble most, need the most.
 PRINT_SHARES = {"Latn": 6, "Deva": 5, "Beng": 4, "Arab": 3, "Hani": 2.5}
 
@@ -74,8 +74,11 @@ def make_stock(signatures: list[Pixels], fonts: Path, strips: int, rng: np.rando
 
 
 def signatures_of(hands: Iterable[Hand], rng: np.random.Generator) -> list[Pixels]:
-    acts = [hand.genuine + hand.forged for hand in hands if hand.genuine]
-    return [cropped(any_of(own, rng).mask()) for own in acts for _ in range(SIGNATURES_PER_WRITER)]
+    signatures = []
+    for acts in (hand.genuine + hand.forged for hand in hands):
+        count = DRAWINGS_PER_WRITER if acts[0].scan is None else SCANS_PER_WRITER
+        signatures += [cropped(acts[place].mask()) for place in rng.permutation(len(acts))[:count]]
+    return signatures
 
 
 def full_names(signatures: list[Pixels], rng: np.random.Generator) -> list[Pixels]:

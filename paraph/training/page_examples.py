@@ -9,8 +9,9 @@ from paraph.arrays import Floats, Pixels
 from paraph.finding.glance import Kind
 from paraph.finding.thumbnails import FINDER_CELL_PX, checker_picture, finder_scale, sorter_picture, strokes_of
 from paraph.ink.paper import resized
-from paraph.synthetic import forms, ornaments
+from paraph.synthetic import forms, notepaper, ornaments
 from paraph.synthetic.cheque import signed_cheque
+from paraph.synthetic.drawings import drawing
 from paraph.synthetic.scanner import add_fax_noise, scanned
 from paraph.synthetic.sheet import Sheet
 from paraph.synthetic.stock import Stock, any_of, cropped
@@ -23,6 +24,8 @@ FINDER_VIEW = (640, 384)
 CLEANER_VIEWS = ((288, 240), (352, 192), (400, 176), (448, 160), (544, 128))
 DOCUMENT_PX_PER_MM = 5
 TURNED_SHARE = 0.15
+# Of real letters, cheques, forms, cards, typed letters, notes and pictures: for the sorter, and for the finder.
+WHOLE_SHARES, VIEW_SHARES = (0.15, 0.2, 0.1, 0.17, 0.08, 0.15, 0.15), (0.42, 0.21, 0.05, 0.11, 0.09, 0.08, 0.04)
 
 
 @dataclass(frozen=True)
@@ -75,19 +78,26 @@ class PageExamples:
         return checker_picture(snippet(is_written, self.stock, self.letters, rng))[None], np.array(int(is_written))
 
     def _document(self, rng: np.random.Generator, is_whole: bool) -> Letter:
-        kind = rng.choice(5, p=(0.25, 0.25, 0.1, 0.2, 0.2) if is_whole else (0.58, 0.26, 0.07, 0.06, 0.03))
+        kind = rng.choice(len(WHOLE_SHARES), p=WHOLE_SHARES if is_whole else VIEW_SHARES)
         if kind == 0:
             return reworked(self.letters, self.stock, rng)
         if kind == 1:
-            sheet = signed_cheque(self.stock, rng, DOCUMENT_PX_PER_MM, [None] * rng.choice(3, p=(0.17, 0.75, 0.08)))
+            sheet = signed_cheque(self.stock, rng, DOCUMENT_PX_PER_MM, [None] * rng.choice(3, p=(0.15, 0.6, 0.25)))
         elif kind == 2:
             sheet = forms.form(self.stock, rng, DOCUMENT_PX_PER_MM, rng.uniform(90, 290) if is_whole else 125)
         elif kind == 3:
             signatures = [None] * int(rng.integers(2, 9))
-            sheet = forms.card(self.stock, rng, DOCUMENT_PX_PER_MM, signatures, int(rng.integers(1, 4)))
+            sheet = forms.card(self.stock, rng, DOCUMENT_PX_PER_MM, signatures, any_of((1, 1, 2, 2, 3), rng))
+            if sheet.chance(0.5):  # at the head of a larger page, which makes the signatures smaller
+                sheet.ink = np.pad(sheet.ink, [(0, int(side * rng.uniform(0, 0.8))) for side in sheet.ink.shape])
+        elif kind == 4:
+            sheet = forms.typed_letter(self.stock, rng, DOCUMENT_PX_PER_MM)
+        elif kind == 5:
+            sheet = notepaper.note(self.stock, rng, DOCUMENT_PX_PER_MM)
         else:
             sheet = Sheet(rng.uniform(100, 200), 150, DOCUMENT_PX_PER_MM, self.stock, rng)
-            ornaments.photograph(sheet, (0, 0, sheet.width, sheet.height))
+            picture = ornaments.dead_leaves(rng) if sheet.chance(0.4) else drawing(self.stock, rng)
+            sheet.lay(picture, (0, 0, sheet.width, sheet.height), 1)
         return Letter(_through_scanner(sheet, rng), np.reshape(sheet.signatures, (-1, 4)) * DOCUMENT_PX_PER_MM)
 
 

@@ -134,14 +134,15 @@ def class_loss(logits: Tensor, _: Tensor, kinds: Tensor) -> Tensor:
 
 def finder_loss(outputs: tuple[Tensor, Tensor], _: Tensor, targets: Tensor, turns: Tensor) -> Tensor:
     """Quality focal loss (Li et al. 2020) and the boxes' overlap. A turned page only teaches that it is turned."""
-    cells, wanted = outputs[0][turns == 0], targets[turns == 0]
-    logits, scores = cells[:, 0], wanted[:, 0]
-    missed = functional.binary_cross_entropy_with_logits(logits, scores, reduction="none")
+    cells, is_upright = outputs[0].float(), (turns == 0)[:, None, None]
+    logits, scores = cells[:, 0], targets[:, 0]
+    missed = functional.binary_cross_entropy_with_logits(logits, scores, reduction="none") * is_upright
     presence = (missed * (logits.sigmoid() - scores).abs().add(0.01) ** 1.5).sum() / (8 * len(targets))
-    ours, theirs = (part[:, 1:].permute(0, 2, 3, 1)[scores > 0] for part in (cells, wanted))
-    areas = [(edges[:, :2] + edges[:, 2:]).clamp(min=0.01).prod(1) for edges in (ours, theirs, ours.minimum(theirs))]
+    ours, theirs = cells[:, 1:], targets[:, 1:]
+    sides = [(edges[:, :2] + edges[:, 2:]).clamp(min=0.01) for edges in (ours, theirs, ours.minimum(theirs))]
+    areas = [one[:, 0] * one[:, 1] for one in sides]
     # A small signature has few cells, and must count as much as a large one.
-    weights = scores[scores > 0] / areas[1].clamp(min=2) ** 0.75
+    weights = scores / areas[1].clamp(min=2) ** 0.75
     overlap = (weights * (1 - areas[2] / (areas[0] + areas[1] - areas[2]))).sum() / (weights.sum() + 1)
     return presence + BOX_WEIGHT * overlap + TURN_WEIGHT * functional.cross_entropy(outputs[1], turns)
 

@@ -21,7 +21,7 @@ class Recipe:
     loss: Callable[..., Tensor]  # of the network's output and the batch
     steps: int
     takes_any_size: bool = False
-    in_eight_bits: tuple[str, ...] = ()  # ONNX operators
+    in_eight_bits: bool = False
 
 
 def _stacked(

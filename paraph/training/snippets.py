@@ -12,13 +12,14 @@ from paraph.synthetic.stock import Stock, any_of, cropped
 from paraph.training.materials import Letter
 
 DRAWN_AREA_PX = 22_000
+PIECE_SHARE = 0.35
 
 
 def snippet(is_written: bool, stock: Stock, letters: list[Letter], rng: np.random.Generator) -> Pixels:
     """Its darkness."""
     if rng.random() < 0.1:
         return _imaged(_from_a_letter(is_written, letters, rng), rng)
-    cover = _signature(stock, rng) if is_written else _print(stock, rng) if rng.random() < 0.85 else drawing(stock, rng)
+    cover = _signature(stock, rng) if is_written else _print(stock, rng) if rng.random() < 0.8 else _drawn(stock, rng)
     if rng.random() < 0.6:
         degrees = rng.normal(0, 9 if is_written or rng.random() < 0.12 else 0.9)
         cover = turned(cover, degrees, slant=rng.normal(0, 0.15) * (rng.random() < 0.25))
@@ -40,16 +41,34 @@ def snippet(is_written: bool, stock: Stock, letters: list[Letter], rng: np.rando
 
 def _signature(stock: Stock, rng: np.random.Generator) -> Pixels:
     signature = any_of(stock.words if rng.random() < 0.04 else stock.signatures, rng)
+    if rng.random() < PIECE_SHARE:
+        signature = _piece_of(signature, rng)
     signature = _at_working_size(signature[:: any_of((1, 1, 1, -1), rng), :: any_of((1, 1, 1, -1), rng)].copy())
     nib = any_of((1, 1, 1, 2, 2, 3, 4, 5), rng)
     return cv2.dilate(signature, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (nib, nib)))
+
+
+def _piece_of(signature: Pixels, rng: np.random.Generator) -> Pixels:
+    """A few letters. Many people sign with one short, neat word, which looks like print and is rare in a corpus."""
+    width = int(len(signature) * rng.uniform(1.2, 2.6))
+    left = rng.integers(max(signature.shape[1] - width, 1))
+    piece = signature[:, left : left + width]
+    return cropped(piece) if piece.sum() > signature.sum() / 6 else signature
+
+
+def _drawn(stock: Stock, rng: np.random.Generator) -> Pixels:
+    """A drawing, or a strip of one, as a wrong box would cut it out."""
+    whole = drawing(stock, rng)
+    top, height = (len(whole) * rng.uniform((0, 0.2), (0.7, 0.5))).astype(int)
+    strip = whole[top : top + height + 1]
+    return cropped(strip) if rng.random() < 0.5 and strip.any() else whole
 
 
 def _print(stock: Stock, rng: np.random.Generator) -> Pixels:
     lines = []
     for _ in range(any_of((1, 1, 1, 1, 1, 1, 2, 2, 3), rng)):
         strip = any_of(stock.labels[any_of(("prose",) * 10 + ("number", "sign"), rng)], rng)
-        lines.append(strip[:, : int(len(strip) * rng.uniform(2, 12))])
+        lines.append(strip[:, : int(len(strip) * np.exp(rng.uniform(0.4, 2.5)))])
     width, gap = max(line.shape[1] for line in lines), int(rng.uniform(2, 35))
     block = cropped(np.vstack([np.pad(line, ((0, gap), (0, width - line.shape[1]))) for line in lines]))
     if rng.random() < 0.3:  # a lighter or a bolder cut of the face

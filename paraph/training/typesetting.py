@@ -70,4 +70,5 @@ def font_files(folder: Path) -> list[Path]:
 
 def _characters_of(file: Path) -> list[str]:
     with TTFont(file, fontNumber=0) as font:
-        return [chr(code) for code in sorted(font.getBestCmap() or ())]
+        characters = map(chr, sorted(font.getBestCmap() or ()))
+    return [character for character in characters if not character.isspace()]

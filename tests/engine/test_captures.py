@@ -8,11 +8,12 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import paraph
-from paraph.finding import search
+from paraph.finding import finder, search
 from paraph.finding.glance import Glance, glance_at
 from paraph.finding.signatures import signatures_in
 from paraph.ink.paper import darkness_of
-from paraph.synthetic.documents import cheque_of
+from paraph.synthetic.documents import card_of, cheque_of
+from paraph.synthetic.signer import Signer
 from tests.captures import cover, on_sheet, photo
 from tests.signatures import genuine, opened
 
@@ -56,6 +57,18 @@ def test_a_photo_gives_the_signatures_ink_and_nothing_else(template, kind):
     assert paraph.verify(template, file).decision in ("accept", "review")
 
 
+@pytest.mark.parametrize("signer", range(2, 8))
+def test_a_small_signature_on_squared_paper_is_found_once_and_whole(signer):
+    signed = on_sheet([cover(signer, width=430)], SIZE, [(500, 400)])
+    squares = np.where(((ROWS + COLUMNS / 30) % 55 < 3) | ((COLUMNS - ROWS / 30) % 55 < 3), 0.6, 1)
+    [ink] = signatures_in(photo(signed, squares))
+    assert overlap(ink, signed) > 0.7
+
+
+def test_blank_squared_paper_has_no_signature():
+    assert paraph.locate(photo(0 * SIGNED, np.where((ROWS % 60 < 3) | (COLUMNS % 60 < 3), 0.6, 1))) == []
+
+
 def test_ink_in_a_shadow_is_as_dark_as_beside_it():
     grey = np.full((200, 600), 240, np.uint8)
     grey[98:103] = 60
@@ -95,6 +108,29 @@ def plain_card(count, pitch):
 def test_each_signature_on_a_plain_sheet_is_a_sample(count, pitch):
     template = paraph.enroll(photo(plain_card(count, pitch)))
     assert [sample.status for sample in template.samples] == ["used"] * count
+
+
+@pytest.mark.parametrize("signer", range(1, 5))
+@pytest.mark.parametrize(("rows", "columns"), [(1, 2), (2, 2), (3, 2), (2, 3)])
+def test_signatures_side_by_side_on_a_plain_sheet_stay_apart(signer, rows, columns):
+    covers = [cover(signer, occasion, width=420) for occasion in range(rows * columns)]
+    corners = [(150 + 620 * column, 150 + 380 * row) for row in range(rows) for column in range(columns)]
+    boxes = paraph.locate(photo(on_sheet(covers, (200 + 620 * columns, 500 + 380 * rows), corners)))
+    assert [box.width for box in boxes] == pytest.approx([420] * len(covers), abs=60)
+
+
+@pytest.mark.parametrize("signer", range(1, 5))
+def test_a_lined_card_is_read_even_if_the_finder_sees_nothing_on_it(signer, monkeypatch):
+    covers = [cover(signer, occasion, width=420) for occasion in range(5)]
+    sheet = on_sheet(covers, (1750, 2400), [(500, 200 + 400 * row) for row in range(5)])
+    sheet[300::400, 120:1630] = sheet[301::400, 120:1630] = 0.8
+    monkeypatch.setattr(finder, "LEAST_SCORE", 1)
+    assert [box.x for box in paraph.locate(np.uint8(250 - 230 * sheet))] == pytest.approx([500] * 5, abs=60)
+
+
+@pytest.mark.parametrize("seed", range(3, 9))
+def test_a_printed_card_with_two_columns_gives_a_box_for_each_field(seed):
+    assert len(paraph.locate(card_of([Signer(seed).sign(occasion) for occasion in range(4)], seed))) == 4
 
 
 @pytest.mark.parametrize(("is_bare", "is_close_up"), [(1, 1), (0, 1), (0, 0)])

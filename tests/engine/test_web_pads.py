@@ -101,7 +101,7 @@ def test_white_is_ink_where_there_is_no_other():
         ('{"lines": [[[1, "two"]]]}', "is not a number"),
         ('[{"x": [1, 2], "y": [1]}]', "do not pair up"),
         ('{"lines": [[[1, 2]', "cut short or damaged, at line 1, column 19"),
-        ("[" * 50_000, "nested too deeply"),
+        ("[" * 100_000, "nested too deeply"),
         (svg('<path d="M0 0 50 2 50 4 0 2Z"/>'), "filled outlines"),
         (svg('<image href="signature.png"/>'), "Export it as a PNG"),
         (svg('<path d="M0 0 C 1"/>'), "damaged"),

@@ -50,7 +50,8 @@ def test_a_role_that_cannot_start_is_named_with_its_cause(tmp_path):
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["crashes", "hangs"])
 def test_a_document_that_brings_down_its_worker_fails_and_blocks_nothing(tmp_path, blow):
-    slow = saved(Image.new("RGB", (8000, 8000), "white"), compress_level=1)
+    page = Image.new("1", (8000, 8000), "white")
+    slow = saved(page, "TIFF", compression="group4", save_all=True, append_images=[page] * 11)
     with RunningLine(tmp_path, PARAPH_MAX_TRIES="2", PARAPH_STEP_LIMIT_SECONDS="8") as line:
         line.put_scan("poison", slow)
         for attempt in ("1", "2"):

@@ -112,6 +112,7 @@ def test_the_api_keeps_to_its_schema(line, tmp_path):
         # A file is any bytes to the schema, and most bytes are no signature.
         "--exclude-checks=positive_data_acceptance",
     ]
+    (tmp_path / "schemathesis.toml").write_text('parameters = { "query.wait" = 0 }')  # or it waits for made-up batches
     finished = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     for code in line.api("GET", "/reasons")[1]:  # or every later rejection on this line would need one
         line.api("DELETE", f"/reasons/{code}")

@@ -1,7 +1,6 @@
 """The kinds of input that the library accepts, and how each is loaded."""
 
 import os
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -37,8 +36,9 @@ def _read(file: File) -> bytes:
         return bytes(file)
     if isinstance(file, str | os.PathLike):
         try:
-            limits.BYTES.check(os.path.getsize(file))
-            return Path(file).read_bytes()
+            with open(file, "rb", buffering=0) as opened:
+                limits.BYTES.check(os.fstat(opened.fileno()).st_size)
+                return opened.readall()
         except OSError as error:
             raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
     content = file.read(limits.BYTES.most + 1) if hasattr(file, "read") else None

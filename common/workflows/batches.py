@@ -61,7 +61,7 @@ def full_name(line: Line, name: str, is_exact: bool = False) -> str:
         if len(found) == 1 and not is_exact and _has_been_reused(line, db, found[0]):
             names = [f"{names[0]}{FIRST}", f"{names[0]} (2)"]
     if not names:
-        raise NotFoundError(f"There is no batch {name!r}. `paraph batches` lists them.")
+        raise NotFoundError(f"There is no batch {name!r}. Check its name in the list of batches.")
     if len(names) > 1:
         raise ConflictError(f"Several batches have this name. Say which, as in {names[0]!r} or {names[1]!r}.")
     return names[0]

@@ -20,12 +20,17 @@ READY = 8  # jobs kept waiting in each queue: enough that no worker idles, few e
 
 def dispatch(backlog: Backlog) -> None:
     for lease, job in backlog.take(READY, redis_list(backlog.name, PRIORITIES[-1])):
-        # Later steps have a higher priority, so that documents finish one by one and not all at the end of a burst.
-        steps = [
-            app.signature(name, queue=backlog.name, priority=priority, task_id=_task_id(lease, name))
-            for name, priority in zip(CHAINS[backlog.name], reversed(PRIORITIES), strict=False)
-        ]
-        chain(*steps, app=app).apply_async((StepMessage(lease, job),))
+        start_chain(backlog.name, lease, job)
+
+
+def start_chain(queue: str, lease: Lease, job: str) -> None:
+    # Later steps have a higher priority, so that documents finish one by one and not all at the end of a burst.
+    # A Redis list needs no declaration, and kombu goes on with a closed channel if the connection breaks during one.
+    steps = [
+        app.signature(name, queue=queue, priority=priority, declare=[], task_id=_task_id(lease, name))
+        for name, priority in zip(CHAINS[queue], reversed(PRIORITIES), strict=False)
+    ]
+    chain(*steps, app=app).apply_async((StepMessage(lease, job),))
 
 
 def recover(line: Line, backlog: Backlog) -> None:

@@ -3,6 +3,7 @@
 import select
 import socket
 import subprocess
+import sys
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
@@ -159,3 +160,15 @@ def test_a_wrong_url_is_explained_without_its_password(url):
     with pytest.raises(ConfigurationError, match=r"redis\+sentinel://") as raised:
         line_for({}, **OTHER_STORES, redis_url=url)
     assert "hush" not in str(raised.value)
+
+
+def test_a_connection_that_breaks_during_the_first_send_is_replaced(start_redis):
+    server = start_redis('save ""')
+    script = "from paraph.tasks.dispatch import *; app.conf.broker_url = input(); start_chain(VERIFY, Lease(*'ab'), '')"
+    server.client_pause(60_000, all=False)  # holds up the first write
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, text=True) as sender:
+        print(f"redis://:{WRITTEN_PASSWORD}@127.0.0.1:{server.port}", file=sender.stdin, flush=True)
+        eventually(lambda: server.info("clients")["blocked_clients"])
+        server.client_kill_filter(_type="normal")
+        server.client_unpause()
+    assert (sender.returncode, server.llen("verify:9")) == (0, 1)

@@ -16,6 +16,6 @@ class Design(NamedTuple):
 DESIGNS = {
     # The first member sees every signature, so it is small. The others are asked only where it is not sure.
     1: Design(window_steps=18, width=80, depth=2, message=16, channels=24, steps=14_000, groups=4),
-    2: Design(window_steps=12, width=112, depth=3, message=32, channels=32, steps=37_000, groups=16),
-    3: Design(window_steps=12, width=112, depth=3, message=32, channels=32, steps=14_000, groups=16),
+    2: Design(window_steps=12, width=112, depth=3, message=32, channels=32, steps=14_000, groups=16),
+    3: Design(window_steps=12, width=112, depth=3, message=32, channels=32, steps=37_000, groups=16),
 }

@@ -8,9 +8,11 @@ import paraph
 from paraph import steps
 from paraph.finding.signatures import signatures_in
 from paraph.ink.drawing import draw_ink
+from paraph.ink.ink import Ink
 from paraph.methods.elastic import panel
 from paraph.methods.elastic.bearings import likely_turns, moments_of
-from paraph.methods.elastic.description import outline_of
+from paraph.methods.elastic.comparison import TYPICAL_DISTANCE, slid
+from paraph.methods.elastic.description import describe, outline_of
 from paraph.methods.elastic.matcher import ElasticMatcher
 from paraph.methods.elastic.outline import trace_outline
 from paraph.methods.elastic.sheet import make_sheet
@@ -98,6 +100,14 @@ def test_a_doubt_is_put_to_every_member_and_a_sure_match_to_the_first_alone(monk
     monkeypatch.setattr(panel, "judge", lambda case: members.append(case.member) or judge(case))
     paraph.verify(template, sign(1, 0))
     assert members == [1, 2, 3][:asked]
+
+
+def test_a_mirrored_outline_is_the_outline_of_the_mirrored_ink():
+    [ink] = signatures_in(genuine(1))
+    in_a_mirror = describe(outline_of(Ink.from_mask(ink.mask[:, ::-1].copy())), 1)
+    outline = outline_of(ink)
+    mirrored, plain = (slid(one, in_a_mirror, 1).distances[0] for one in (outline.mirrored(), outline))
+    assert mirrored < TYPICAL_DISTANCE / 3 < TYPICAL_DISTANCE < plain
 
 
 def test_a_tilt_costs_some_of_the_score(template):

@@ -19,6 +19,7 @@ from paraph.packing import packable
 
 OUTLINE_VERSION = b"2"  # count up when the same ink would reach the networks as another outline
 MEMBERS = FIRST, *_ = (1, 2, 3)  # of the ensemble. Each has a describer and a judge
+IN_A_MIRROR = 2  # this member sees all signatures mirrored, so that its errors differ more from the others'
 
 # Enrolment looks at a sample twice, to screen it and to learn from it, and a joint account once for each holder.
 _outlines: WeakKeyDictionary[Ink, Outline] = WeakKeyDictionary()
@@ -60,7 +61,8 @@ def outline_of(ink: Ink) -> Outline:
 def describe(outline: Outline, member: int) -> Descriptions:
     known = _descriptions.setdefault(outline, {})
     if member not in known:
-        inputs = {name: getattr(outline, name)[None] for name in ("steps", "places", "traits")}
+        seen = outline.mirrored() if member == IN_A_MIRROR else outline
+        inputs = {name: getattr(seen, name)[None] for name in ("steps", "places", "traits")}
         windows, traits = network(f"describer-{member}").run(None, inputs)
         scale = np.abs(windows).max(keepdims=True) / 127
         known[member] = Descriptions(np.rint(windows / scale).astype(np.int8), scale, traits)

@@ -36,6 +36,13 @@ class Outline:
         headings = np.rint(turn @ self.steps[:2]).astype(np.int8)
         return Outline(np.vstack([headings, self.steps[2:]]), np.rint(turn @ self.places).astype(np.int16), self.traits)
 
+    def mirrored(self) -> Outline:
+        """Swaps left and right. The path is reversed too, so that the ink stays on the same side of it."""
+        steps, places = self.steps[:, ::-1].copy(), self.places[:, ::-1].copy()
+        steps[1] *= -1
+        places[0] *= -1
+        return Outline(steps, places, self.traits)
+
 
 def trace_outline(sheet: Sheet) -> Outline:
     places, headings, turns, length = _walk(sheet.cover)

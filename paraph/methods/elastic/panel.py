@@ -9,8 +9,9 @@ from paraph.arrays import Floats
 from paraph.methods.elastic.comparison import TYPICAL_DISTANCE, Case
 from paraph.methods.elastic.verdict import judge
 
-# The mean log odds that settle a case after one member, and after two. Most genuine signatures pass the first.
-SURELY_GENUINE = (4.5, 3.0)
+# The mean log odds that settle a case after one member, and after two. Lower ones let the best forgeries
+# through on one opinion, which raises the threshold for everybody.
+SURELY_GENUINE = (5.5, 4.5)
 # A turn gives a forger a second try, which costs some of the log odds. A signature that lay far off the references'
 # angle had no real first try, and pays only for the choice of its exact angle.
 TURN_COST_BY_DEGREES = {5: 1.4, 14: 0.3}

@@ -6,12 +6,13 @@ import numpy as np
 
 from paraph.arrays import Floats
 from paraph.methods.elastic.comparison import Case
+from paraph.methods.elastic.description import IN_A_MIRROR
 from paraph.networks import network
 
 
 class Verdict(NamedTuple):
     log_odds: float  # natural, of genuine against forged, before calibration
-    shares: Floats  # (windows): each window's weighted opinion. Their sum is the log odds
+    shares: Floats  # (windows): each window's weighted opinion, along the outline. Their sum is the log odds
 
 
 def judge(case: Case) -> Verdict:
@@ -27,4 +28,5 @@ def judge(case: Case) -> Verdict:
         "is_usable": np.ones((1, len(usual)), np.float32),
     }
     [log_odds], [opinions], [weights] = network(f"judge-{member}").run(None, inputs)
-    return Verdict(float(log_odds), opinions * weights)
+    shares = opinions * weights
+    return Verdict(float(log_odds), shares[::-1] if member == IN_A_MIRROR else shares)

@@ -22,6 +22,8 @@ PERHAPS, LIKELY, SURELY = 0.3, 0.5, 0.9
 LEAST_SCORE_IN_PRINT, LEAST_SCORE_IF_TURNED = 0.5, 0.7
 # The checker's least probability of handwriting. It is lowest where the sorter or a cheque's layout expects some.
 LEAST_CHANCE_IF_EXPECTED, LEAST_CHANCE, LEAST_CHANCE_IN_PRINT = 0.05, 0.3, 0.65
+# The surer the sorter is of a bare signature, the less the checker need be.
+LEAST_CHANCE_IF_BARE = {PERHAPS: LIKELY, LIKELY: LEAST_CHANCE, 0.85: 0.2, SURELY: LEAST_CHANCE_IF_EXPECTED}
 # Beside several sure signatures, a doubtful box is mostly the name that was filled in at the head of the card.
 FEWEST_ON_A_CARD, LEAST_SCORE_ON_A_CARD = 3, 0.7
 THINNEST_PAGE = 100  # times as long as it is wide
@@ -99,7 +101,7 @@ def _upright_or_plain(document: Survey) -> tuple[Survey, Floats | None]:
 def _bare(page: Page, glance: Glance) -> list[Find]:
     """Takes all that is dark as the signature, if it is handwriting. Most crops go this short way."""
     lifted = bare_ink(Frame.as_it_lies(page), _marks(page, glance))
-    least_chance = LEAST_CHANCE_IF_EXPECTED if glance.is_bare > SURELY else LIKELY
+    least_chance = np.interp(glance.is_bare, list(LEAST_CHANCE_IF_BARE), list(LEAST_CHANCE_IF_BARE.values()))
     return [Find(lifted.ink, lifted.ink.box)] if lifted and lifted.chance > least_chance else []
 
 

@@ -91,7 +91,7 @@ def _upright_or_plain(document: Survey) -> tuple[Survey, Floats | None]:
     """
     plain = boxes_on_a_plain_sheet(document)
     if plain is None:
-        return document, repeated_lines_on(document)
+        return document, None if is_a_cheque(document) else repeated_lines_on(document)
     if not document.unturned or len(plain) > MOST_WORDS:
         return document, plain
     as_it_lies = boxes_on_a_plain_sheet(document.unturned)

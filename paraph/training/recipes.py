@@ -43,6 +43,6 @@ FINDING = {
     ),
     "cleaner": Recipe(page_networks.Cleaner, _fields, page_networks.cleaner_loss, 48_000, True),
     "checker": Recipe(
-        page_networks.Checker, partial(_stacked, PageExamples.for_checker, 64), page_networks.class_loss, 20_000
+        page_networks.Checker, partial(_stacked, PageExamples.for_checker, 64), page_networks.class_loss, 37_000
     ),
 }

@@ -13,6 +13,7 @@ from paraph.synthetic.cash_letters import Item, records_of, with_lengths
 from paraph.synthetic.documents import cheque_of
 
 _occasions = itertools.count(1000)
+_joint_occasions = itertools.count(2000)  # counted apart, so that the order of the tests hardly changes which are used
 
 
 @cache
@@ -40,7 +41,7 @@ def cheque(*signers, occasion=50):
 
 
 def fresh_cheque(*signers):
-    return cheque(*signers, occasion=next(_occasions))
+    return cheque(*signers, occasion=next(_joint_occasions if len(signers) > 1 else _occasions))
 
 
 def cash_letter(items, encoding="ascii"):

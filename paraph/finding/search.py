@@ -52,7 +52,7 @@ def search(page: Page) -> list[Find]:
 
 def _surveyed(page: Page, glance: Glance) -> list[Find]:
     document, plain = _upright_or_plain(survey(page, glance.overview))
-    boxes = _boxes_in_print(document, glance) if plain is None else plain
+    boxes = boxes_in_print(document, glance.is_bare > LIKELY) if plain is None else plain
     ways = [partial(confirmed, page, document, boxes, is_printed=plain is None)]
     if unturned := document.unturned:  # the print's script may have misled the finder
         ways.append(partial(confirmed, page, unturned, unturned.boxes[unturned.scores > LEAST_SCORE_IF_TURNED]))
@@ -63,8 +63,8 @@ def _surveyed(page: Page, glance: Glance) -> list[Find]:
     return next((finds for way in ways if (finds := way())), [])
 
 
-def _boxes_in_print(document: Survey, glance: Glance) -> Floats:
-    if glance.is_bare > LIKELY:  # the sorter saw one thing, and the checker no handwriting, so the finder must be sure
+def boxes_in_print(document: Survey, seemed_bare: bool = False) -> Floats:
+    if seemed_bare:  # the sorter saw one thing, and the checker no handwriting, so the finder must be sure
         return document.boxes[document.scores > SURELY]
     if is_a_cheque(document):
         return boxes_on_a_cheque(document, LEAST_SCORE_IN_PRINT)
@@ -72,12 +72,18 @@ def _boxes_in_print(document: Survey, glance: Glance) -> Floats:
     return document.boxes[document.scores > (LEAST_SCORE_ON_A_CARD if is_a_card else LEAST_SCORE_IN_PRINT)]
 
 
-def confirmed(page: Page, document: Survey, boxes: Floats, is_printed: bool = True) -> list[Find]:
-    """Keeps the boxes in which the cleaner leaves ink that the checker takes for handwriting."""
+def confirmed(
+    page: Page, document: Survey, boxes: Floats, is_printed: bool = True, is_wanted: Floats | None = None
+) -> list[Find]:
+    """Keeps the boxes in which the cleaner leaves ink that the checker takes for handwriting.
+
+    Boxes that are not wanted only keep their neighbours from reaching into them.
+    """
     frame, finds = Frame(page, document.to_page, skew_of(document) if is_printed and len(boxes) else 0), []
     in_print = LEAST_CHANCE_IF_EXPECTED if is_a_cheque(document) else LEAST_CHANCE_IN_PRINT
     least_chance = in_print if is_printed else LEAST_CHANCE
-    for place, box in enumerate(boxes):
+    for place in range(len(boxes)) if is_wanted is None else np.flatnonzero(is_wanted).tolist():
+        box = boxes[place]
         lifted = ink_near(frame, box, room_around(box, np.delete(boxes, place, axis=0)))
         if lifted and lifted.chance > least_chance:
             finds.append(Find(lifted.ink, frame.box(box)))

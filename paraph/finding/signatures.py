@@ -10,7 +10,7 @@ from paraph.arrays import Floats
 from paraph.errors import UnreadableError
 from paraph.finding.fields import Frame, ink_near
 from paraph.finding.finder import Survey, survey
-from paraph.finding.search import LEAST_CHANCE, LEAST_SCORE_IN_PRINT, confirmed, search
+from paraph.finding.search import LEAST_CHANCE, boxes_in_print, confirmed, search
 from paraph.finding.skew import skew_of
 from paraph.finding.thumbnails import overview_of
 from paraph.ink.ink import Ink
@@ -58,9 +58,10 @@ def _inks_in_zone(page: Page, zone: Zone) -> list[Ink]:
     """Gives the signatures that the finder sees in the zone. Failing that, a small zone gives any handwriting in it."""
     document = survey(page, overview_of(page.grey))
     edges = np.multiply(zone.edges, document.strokes.shape[::-1] * 2)
-    centres = (document.boxes[:, :2] + document.boxes[:, 2:]) / 2
+    boxes = boxes_in_print(document)
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     is_inside = ((edges[:2] <= centres) & (centres <= edges[2:])).all(axis=1)
-    finds = confirmed(page, document, document.boxes[is_inside & (document.scores > LEAST_SCORE_IN_PRINT)])
+    finds = confirmed(page, document, boxes, is_wanted=is_inside)
     if finds or zone.width * zone.height > LARGEST_FIELD:
         return [find.ink for find in finds]
     ink = _ink_within(page, document, edges, least_chance=LEAST_CHANCE)

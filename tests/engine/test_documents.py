@@ -217,3 +217,9 @@ def test_a_damaged_cash_letter_is_refused_or_its_fronts_lie_within_it(place, jun
     letter = (whole[:place] + junk + whole[place + len(junk) :])[: end or None]
     with contextlib.suppress(paraph.UnreadableError):
         assert all(one.offset + one.length <= len(letter) for one in cheques_in(letter))
+
+
+@pytest.mark.parametrize("occasion", [1007, 1010, 1057, 1064])
+def test_a_zone_takes_nothing_of_the_signature_beside_it(template, occasion):
+    left = paraph.Zone(x=0.25, y=0.58, width=0.35, height=0.32)
+    assert paraph.verify(template, cheque(3, 1, occasion=occasion), left).decision == "accept"

@@ -13,9 +13,9 @@ def test_a_cash_letter_gives_one_result_for_each_cheque_even_when_it_comes_again
     enrol(1, "000000000-77")
     items = [("77/1001", fresh_cheque(1)), ("1002/7-7/", fresh_cheque(3)), ("88/", cheque(1)), ("77/", None)]
     for _ in range(2):
-        line.put_scan("night.x937", cash_letter(items, "cp037"))
+        line.put_scan("sent-twice.x937", cash_letter(items, "cp037"))
     line.put_scan("cut.x937", cash_letter(items)[:-100])
-    results = sorted(line.wait_for("night", 4), key=lambda result: result["item"])
+    results = sorted(line.wait_for("sent-twice", 4), key=lambda result: result["item"])
     assert [(result["item"], result["signer"][10:], result["decision"]) for result in results] == [
         (1, "77", "accept"),
         (2, "77", "reject"),
